@@ -14,15 +14,13 @@
 //! ```
 //!
 //! Each module uses only those before it: [`source`], [`ir`], and so on in the order of docs/architecture.md.
-//! `layout`, `document` and `web` are public only for the playground's binaries and the tests, and may change in any
+//! `layout`, `workspace` and `web` are public only for the playground's binaries and the tests, and may change in any
 //! release.
 
 #![warn(missing_docs)]
 
 pub mod analysis;
 pub mod dialect;
-#[doc(hidden)]
-pub mod document;
 pub mod draw;
 pub mod export;
 pub mod ir;
@@ -38,3 +36,5 @@ pub mod syntax;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod web;
+#[doc(hidden)]
+pub mod workspace;

@@ -5,8 +5,22 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up, as in docs/architecture.md.
 const LAYERS: &[&str] = &[
-    "sort", "source", "ir", "dialect", "syntax", "export", "analysis", "rewrite", "query", "passes", "layout", "draw",
-    "link", "document", "web", "bin",
+    "sort",
+    "source",
+    "ir",
+    "dialect",
+    "syntax",
+    "export",
+    "analysis",
+    "rewrite",
+    "query",
+    "passes",
+    "layout",
+    "draw",
+    "link",
+    "workspace",
+    "web",
+    "bin",
 ];
 const BROWSER_CRATES: &[&str] = &["yew", "gloo", "web_sys", "js_sys", "wasm_bindgen", "serde_wasm_bindgen"];
 

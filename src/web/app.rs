@@ -16,11 +16,11 @@ use super::sharing::{Errand, Sharing};
 use super::stepping::{Action, Stepper};
 use super::widgets::Shared;
 use super::{files, intake};
-use crate::document::explore::Question;
-use crate::document::stepping::Command;
-use crate::document::{Drawing, Inspection, Pick, Problem, Request, Response, TextKind};
 use crate::draw::{Mark, Removal, Theme};
 use crate::layout::{Options, Target};
+use crate::workspace::explore::Question;
+use crate::workspace::stepping::Command;
+use crate::workspace::{Drawing, Inspection, Pick, Problem, Request, Response, TextKind};
 
 /// How long typing must pause before the text is read, in milliseconds.
 const TYPING_PAUSE: u32 = 120;
@@ -60,7 +60,7 @@ pub(super) enum Msg {
     DismissNotice,
     Stepping(Action),
     Sharing(Errand),
-    Passes(crate::document::passes::Command),
+    Passes(crate::workspace::passes::Command),
     /// One file of IR, which the worker reads by itself.
     LoadFile(gloo::file::File),
     /// The names and bytes of several files of IR.

@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
-use crate::document::{Request, Response};
+use crate::workspace::{Request, Response};
 
 enum Message {
     Request(Request),

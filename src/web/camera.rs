@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use super::navigation::central_ops;
-use crate::document::sharing::Sight;
 use crate::ir::OpId;
 use crate::layout::{NONE, Node, Point, Rect, Scene, Target, Tone};
 use crate::sort::Sort;
+use crate::workspace::sharing::OpViewport;
 
 const LEAST_ZOOM: f64 = 0.02;
 const MOST_ZOOM: f64 = 4.0;
@@ -40,26 +40,26 @@ impl Default for Camera {
 #[derive(Default)]
 pub(super) struct Lookout {
     pub camera: Cell<Camera>,
-    pub wanted: Cell<Option<Sight>>,
+    pub wanted: Cell<Option<OpViewport>>,
 }
 
-/// The point that a [`Sight`] is measured from.
+/// The point that a [`OpViewport`] is measured from.
 fn landmark(scene: &Scene, op: Option<OpId>) -> Option<Point> {
     op.map_or(Some(Point::default()), |op| Some(scene.node_for(Target::Op(op))?.head().center()))
 }
 
 impl Lookout {
     /// `None` if the graph has never been in sight.
-    pub fn sight(&self, scene: &Scene) -> Option<Sight> {
+    pub fn sight(&self, scene: &Scene) -> Option<OpViewport> {
         let camera = Some(self.camera.get()).filter(|camera| camera.width > 0.0)?;
         let from = central_ops(scene, camera.area()).first().and_then(|node| node.op.op());
         let (middle, origin) = (camera.point(camera.middle()), landmark(scene, from)?);
-        Some(Sight { from, x: middle.x - origin.x, y: middle.y - origin.y, zoom: camera.zoom as f32 })
+        Some(OpViewport { from, x: middle.x - origin.x, y: middle.y - origin.y, zoom: camera.zoom as f32 })
     }
 }
 
 impl Camera {
-    pub fn look(&mut self, scene: &Scene, Sight { from, x, y, zoom }: Sight) {
+    pub fn look(&mut self, scene: &Scene, OpViewport { from, x, y, zoom }: OpViewport) {
         if let Some(origin) = landmark(scene, from).filter(|_| zoom.is_finite()) {
             self.zoom = f64::from(zoom).clamp(LEAST_ZOOM, MOST_ZOOM);
             self.center_on(Point::new(origin.x.saturating_add(x), origin.y.saturating_add(y)));

@@ -5,9 +5,9 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::widgets::{Icon, Shared, with_code};
-use crate::document::{Problem, TextMark};
 use crate::rewrite::GUIDE;
 use crate::source::{Severity, Span};
+use crate::workspace::{Problem, TextMark};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {

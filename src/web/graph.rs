@@ -13,10 +13,10 @@ use super::minimap::Minimap;
 use super::motion::{Motion, prefers_stillness};
 use super::navigation::{Direction, central_ops, displacement, succession, walk};
 use super::widgets::{Icon, Shared};
-use crate::document::stepping::Command;
-use crate::document::{self, Drawing, Pick, Request};
 use crate::draw::{Emphasis, Mark, Picture, Removal, Theme};
 use crate::layout::{Hit, NodeKind, Rect, Scene, Target};
+use crate::workspace::stepping::Command;
+use crate::workspace::{self, Drawing, Pick, Request};
 
 /// A press that moves no further than this, in CSS pixels, is a click.
 const CLICK_SLACK: f64 = 4.0;
@@ -119,7 +119,7 @@ impl Component for Graph {
                             .or_else(|| displacement(&old.scene, scene, None, area)),
                         document::Camera::Keep(anchor) => displacement(&old.scene, scene, anchor, area),
                         document::Camera::Follow => {
-                            super::navigation::inheritance(&old.scene, scene, &drawing.heirs, area)
+                            super::navigation::inheritance(&old.scene, scene, &drawing.op_pairs, area)
                         }
                         document::Camera::Start => None,
                     };

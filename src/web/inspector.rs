@@ -3,11 +3,11 @@
 use yew::prelude::*;
 
 use super::widgets::{Icon, Shared, tone_style};
-use crate::document::stepping::Command;
-use crate::document::{Attribute, Inspection, Link, Pick, Request, Row, Section};
 use crate::draw::MarkKind;
 use crate::layout::metrics::split_name;
 use crate::layout::{Hue, Target, Tone};
+use crate::workspace::stepping::Command;
+use crate::workspace::{Attribute, Inspection, Link, Pick, Request, Row, Section};
 
 #[derive(PartialEq, Properties)]
 pub(super) struct InspectorProps {

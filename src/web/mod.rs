@@ -1,7 +1,7 @@
 //! The playground: yew components, the canvas, and the bridge to the worker. Only this module knows the browser.
 //!
-//! `app` owns the page's state. It turns what the user does into [`Request`](crate::document::Request)s, and applies
-//! the [`Response`](crate::document::Response)s in `App::apply`. `shell` lays that state out; the other components
+//! `app` owns the page's state. It turns what the user does into [`Request`](crate::workspace::Request)s, and applies
+//! the [`Response`](crate::workspace::Response)s in `App::apply`. `shell` lays that state out; the other components
 //! are functions of their properties, except `graph`, which keeps its own camera.
 //!
 //! # Where a feature plugs in

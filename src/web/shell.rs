@@ -13,9 +13,9 @@ use super::intake;
 use super::panes::Pane;
 use super::sharing::embedding;
 use super::widgets::{Icon, Menu, counted, menu_heading, menu_item, tab, with_code};
-use crate::document::{Drawing, Link, Pick, Request, TextKind};
 use crate::layout::Target;
 use crate::source::Severity;
+use crate::workspace::{Drawing, Link, Pick, Request, TextKind};
 
 impl App {
     pub fn page(&self, link: &Scope<Self>) -> Html {

@@ -1,4 +1,4 @@
-//! The worker: a [`Document`], and the fetching of the tables that it asks for.
+//! The worker: a [`Workspace`], and the fetching of the tables that it asks for.
 //!
 //! It posts `null` once it listens, then answers each request with one list of responses. The page waits for that
 //! before it sends the next. Messages cross as JavaScript values, so that a text is one string. A `File` is a
@@ -13,10 +13,10 @@ use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::files;
-use crate::document::{Document, NeedsTables, Request, Response};
+use crate::workspace::{NeedsTables, Request, Response, Workspace};
 
 pub(super) fn serve() {
-    let document = Rc::new(RefCell::new(Document::default().with_clock(js_sys::Date::now)));
+    let document = Rc::new(RefCell::new(Workspace::default().with_clock(js_sys::Date::now)));
     let listener = EventListener::new(&scope(), "message", move |event| {
         let (data, document) = (event.unchecked_ref::<MessageEvent>().data(), document.clone());
         wasm_bindgen_futures::spawn_local(async move {
@@ -38,7 +38,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-async fn answer(document: &RefCell<Document>, mut request: Request) -> Vec<Response> {
+async fn answer(document: &RefCell<Workspace>, mut request: Request) -> Vec<Response> {
     loop {
         let outcome = document.borrow_mut().handle(request);
         let NeedsTables { names, request: again } = match outcome {

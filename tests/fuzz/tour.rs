@@ -2,17 +2,17 @@
 
 use irscope::analysis::TrailOptions;
 use irscope::dialect::Dialects;
-use irscope::document::explore::{ColorBy, Question, Scopes};
-use irscope::document::sharing::{Export, Format, Purpose, Transfer};
-use irscope::document::stepping::{Command, Goal, Update};
-use irscope::document::{Document, Pick, Request, Response, passes};
 use irscope::layout::{Focus, Reach, Target};
 use irscope::link::State;
 use irscope::rewrite::Move;
+use irscope::workspace::explore::{ColorBy, Question, Scopes};
+use irscope::workspace::sharing::{Export, Format, Purpose, Transfer};
+use irscope::workspace::stepping::{Command, Goal, Update};
+use irscope::workspace::{Pick, Request, Response, Workspace, passes};
 
 #[derive(Default)]
 struct Page {
-    document: Document,
+    document: Workspace,
     hovered: Option<Target>,
     choice: Option<Move>,
 }

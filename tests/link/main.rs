@@ -2,11 +2,11 @@
 
 use expect_test::expect;
 use irscope::dialect::Dialects;
-use irscope::document::sharing::{Export, Format, Purpose, Transfer, Transferred};
-use irscope::document::stepping::{Command, Goal, Status, Update};
-use irscope::document::{Document, Request, Response};
 use irscope::link::{self, Error, State};
 use irscope::source::Position;
+use irscope::workspace::sharing::{Export, Format, Purpose, Transfer, Transferred};
+use irscope::workspace::stepping::{Command, Goal, Status, Update};
+use irscope::workspace::{Request, Response, Workspace};
 
 const IR: &str = include_str!("../../static/examples/transposes.mlir");
 const PATTERNS: &str = include_str!("../../static/examples/transposes.pdll");
@@ -15,7 +15,7 @@ const LINK: &str = include_str!("v1-manual.link");
 /// A document, and what a page would show of it.
 #[derive(Default)]
 struct Page {
-    document: Document,
+    document: Workspace,
     state: State,
     text: String,
     status: Status,

@@ -1,18 +1,18 @@
 //! The stepper of a document, as the page drives it.
 
 use fastrand::Rng;
-use irscope::document::stepping::{Breakpoint, Command, Goal, Moment, Status, Update};
-use irscope::document::{Document, Pick, Request, Response};
 use irscope::layout::{Scene, Target};
+use irscope::workspace::stepping::{Breakpoint, Command, Goal, Moment, Status, Update};
+use irscope::workspace::{Pick, Request, Response, Workspace};
 
 use super::*;
 
 /// A document, and what a page would remember of its answers.
 #[derive(Default)]
 struct Page {
-    document: Document,
+    document: Workspace,
     /// Gets the same requests, and after each prepares the steps next to the present one.
-    eager: Document,
+    eager: Workspace,
     own_text: String,
     read_only: Option<String>,
     status: Status,
@@ -20,7 +20,7 @@ struct Page {
     ops: Vec<OpId>,
 }
 
-fn answer(document: &mut Document, request: Request) -> Vec<Response> {
+fn answer(document: &mut Workspace, request: Request) -> Vec<Response> {
     document.handle(request).unwrap_or_else(|needs| {
         for name in needs.names {
             document.add_table(name, Ok(Dialects::bundled_table(name).unwrap().to_owned()));

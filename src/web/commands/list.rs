@@ -2,10 +2,6 @@
 
 use super::{Command, Effect, Place};
 use crate::analysis::TrailOptions;
-use crate::document::explore::{ColorBy, Question, Scopes};
-use crate::document::sharing::{Export, Format, Purpose, Transfer};
-use crate::document::stepping::{self, Breakpoint, Goal, Moment};
-use crate::document::{Request, TextKind, passes};
 use crate::draw::Theme;
 use crate::ir::OpId;
 use crate::layout::{Focus, Options, Reach};
@@ -15,6 +11,10 @@ use crate::web::files;
 use crate::web::panes::Pane;
 use crate::web::sharing::Errand;
 use crate::web::stepping::Action;
+use crate::workspace::explore::{ColorBy, Question, Scopes};
+use crate::workspace::sharing::{Export, Format, Purpose, Transfer};
+use crate::workspace::stepping::{self, Breakpoint, Goal, Moment};
+use crate::workspace::{Request, TextKind, passes};
 
 pub(super) static GROUPS: [(&str, &[Command]); 16] = [
     ("Page", PAGE),

@@ -12,7 +12,7 @@ use super::app::{App, Msg};
 use super::panes::Pane;
 use super::sharing::embedding;
 use super::widgets::menu_item;
-use crate::document::TextKind;
+use crate::workspace::TextKind;
 use list::GROUPS;
 pub(super) use list::{
     COLORS, EXPORT, EXPORT_SELECTION, FOCUS, KEYS, LIBRARIES, OPEN_FILE, PALETTE, SCOPES, SHOW_EXAMPLES, SWITCHES,

@@ -5,11 +5,11 @@ use yew::prelude::*;
 
 use super::{ask, search_for};
 use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
-use crate::document::Request;
-use crate::document::explore::{Count, Details, Question, Stop, Trail};
 use crate::web::app::App;
 use crate::web::inspector::{Parts, hue_class};
 use crate::web::widgets::{Icon, grouped};
+use crate::workspace::Request;
+use crate::workspace::explore::{Count, Details, Question, Stop, Trail};
 
 /// Deeper stops of a trail are indented no further.
 const DEEPEST_INDENT: usize = 6;

@@ -14,11 +14,11 @@ use yew::prelude::*;
 use super::app::{App, Msg};
 use super::commands::COLORS;
 use super::widgets::{Icon, Shared, menu_heading, menu_item, tone_style};
-use crate::document::Request;
-use crate::document::explore::{Answer, ColorBy, Count, Overlay, Question, Summary};
 use crate::draw::{Mark, MarkKind};
 use crate::layout::{Target, Tone};
 use crate::link::State;
+use crate::workspace::Request;
+use crate::workspace::explore::{Answer, ColorBy, Count, Overlay, Question, Summary};
 
 /// How long typing in the search box must pause before the search runs, in milliseconds.
 const SEARCH_PAUSE: u32 = 150;

@@ -4,11 +4,11 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::ask;
-use crate::document::explore::{Focused, Question};
 use crate::layout::{Focus, Reach};
 use crate::web::app::App;
 use crate::web::commands::{FOCUS, SCOPES};
 use crate::web::widgets::{Icon, Menu, counted, menu_item};
+use crate::workspace::explore::{Focused, Question};
 
 impl App {
     /// For the bar above the graph.

@@ -5,10 +5,10 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::{Exploration, ask, search_for};
-use crate::document::explore::Question;
 use crate::web::app::{App, Msg};
 use crate::web::commands::{Place, TRACE};
 use crate::web::widgets::{Icon, grouped, with_code};
+use crate::workspace::explore::Question;
 
 const EXAMPLES: [(&str, &str); 8] = [
     ("transpose", "Text or a /regex/, in names, types, attributes, locations"),

@@ -5,12 +5,12 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::send;
-use crate::document::passes::{ChangeRow, Chart, Command, Detail, Filter, RunRow, Status, Trace};
-use crate::document::{Pick, Request};
 use crate::layout::Tone;
 use crate::web::app::{App, Msg};
 use crate::web::stepping::{Following, counts, diff_line};
 use crate::web::widgets::{grouped, tone_style};
+use crate::workspace::passes::{ChangeRow, Chart, Command, Detail, Filter, RunRow, Status, Trace};
+use crate::workspace::{Pick, Request};
 
 /// Neighbours in the chart get colours far apart.
 const TONES: [usize; 8] = [0, 4, 2, 6, 3, 1, 5, Tone::CLASSES.len() - 1];

@@ -9,10 +9,10 @@ use super::app::{App, Msg};
 use super::commands::{THIS_IR, TRACE};
 use super::stepping::{Action, scrubber};
 use super::widgets::{Icon, Menu};
-use crate::document::Request;
-use crate::document::passes::{Command, Filter, Status};
-use crate::document::stepping::{self, Goal};
 use crate::layout::Target;
+use crate::workspace::Request;
+use crate::workspace::passes::{Command, Filter, Status};
+use crate::workspace::stepping::{self, Goal};
 
 #[derive(Default)]
 pub(super) struct LogView {

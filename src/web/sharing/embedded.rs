@@ -5,14 +5,14 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::{Embedding, Errand, embedding};
-use crate::document::sharing::{Purpose, Transfer};
-use crate::document::stepping::{Command, Goal, Moment};
-use crate::document::{Request, TextKind};
 use crate::draw::Theme;
 use crate::link::State;
 use crate::source::Position;
 use crate::web::app::{App, Msg};
 use crate::web::panes::Pane;
+use crate::workspace::sharing::{Purpose, Transfer};
+use crate::workspace::stepping::{Command, Goal, Moment};
+use crate::workspace::{Request, TextKind};
 
 /// What the host page asks for.
 #[derive(Deserialize)]

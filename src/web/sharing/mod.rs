@@ -21,10 +21,10 @@ use super::app::{App, Msg};
 use super::camera::Lookout;
 use super::files;
 use super::widgets::{Shared, dismissal};
-use crate::document::Request;
-use crate::document::sharing::{Format, Purpose, Transfer, Transferred};
-use crate::document::stepping::Command;
 use crate::link::State;
+use crate::workspace::Request;
+use crate::workspace::sharing::{Format, Purpose, Transfer, Transferred};
+use crate::workspace::stepping::Command;
 use address::Address;
 use platform::{Notification, Platform, Recent};
 

@@ -6,11 +6,11 @@ use yew::prelude::*;
 
 use super::platform::Recent;
 use super::{Errand, Offer, address};
-use crate::document::sharing::Purpose;
 use crate::link::{LONG_LINK, OVERLONG_LINK};
 use crate::web::app::App;
 use crate::web::commands::{Command, EXPORT, EXPORT_SELECTION};
 use crate::web::widgets::{Icon, Menu, counted, menu_heading, menu_item};
+use crate::workspace::sharing::Purpose;
 
 /// Markdown, the element and a plain iframe, each with its label.
 fn snippets(name: &str, fragment: &str) -> [(&'static str, String); 3] {

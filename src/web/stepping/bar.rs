@@ -5,14 +5,14 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::{Action, go, prose};
-use crate::document::TextKind;
-use crate::document::stepping::{Command, Goal, Moment, Status};
 use crate::rewrite::EndKind;
 use crate::source::Severity;
 use crate::web::app::{App, Msg};
 use crate::web::commands::{Place, THIS_IR};
 use crate::web::panes;
 use crate::web::widgets::{Icon, Menu, counted};
+use crate::workspace::TextKind;
+use crate::workspace::stepping::{Command, Goal, Moment, Status};
 
 impl App {
     pub fn timeline(&self, link: &Scope<Self>) -> Html {

@@ -5,13 +5,13 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::{Action, go, pointing, prose};
-use crate::document::stepping::{
-    BindingRow, Breakpoint, Choice, Command, Detail, DiffLine, Goal, Moment, PatternRow, Status, StepRow, Tally,
-};
-use crate::document::{Pick, Request};
 use crate::rewrite::Options;
 use crate::web::app::{App, Msg};
 use crate::web::widgets::{CountField, Icon, counted};
+use crate::workspace::stepping::{
+    BindingRow, Breakpoint, Choice, Command, Detail, DiffLine, Goal, Moment, PatternRow, Status, StepRow, Tally,
+};
+use crate::workspace::{Pick, Request};
 
 impl App {
     pub(super) fn drawer(&self, link: &Scope<Self>) -> Html {

@@ -16,12 +16,12 @@ use super::files;
 use super::motion::prefers_stillness;
 use super::panes::{self, Pane};
 use super::widgets::with_code;
-use crate::document::stepping::{Command, Goal, Moment, Report, Status, Update};
-use crate::document::{Pick, Request, TextKind, TextMark};
 use crate::draw::MarkKind;
 use crate::layout::Target;
 use crate::rewrite::Options;
 use crate::source::Span;
+use crate::workspace::stepping::{Command, Goal, Moment, Report, Status, Update};
+use crate::workspace::{Pick, Request, TextKind, TextMark};
 
 /// How long a step is shown as matched before it is applied, and as applied while playing, in milliseconds.
 const MATCHED_BEAT: u32 = 650;

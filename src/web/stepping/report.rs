@@ -4,10 +4,10 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 use super::{Action, go, pointing, prose};
-use crate::document::stepping::{Breakpoint, Command, Event, Goal, Miss, VerdictRow};
-use crate::document::{Pick, Request};
 use crate::web::app::{App, Msg};
 use crate::web::widgets::Icon;
+use crate::workspace::stepping::{Breakpoint, Command, Event, Goal, Miss, VerdictRow};
+use crate::workspace::{Pick, Request};
 
 impl App {
     /// What comes first when there is something to say: the patterns that could be rooted here, and the op's history.

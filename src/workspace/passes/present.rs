@@ -2,15 +2,15 @@
 
 use super::{ChangeRow, Detail, Passes};
 use crate::analysis::{Diff, Row, Side};
-use crate::document::shown::Shown;
-use crate::document::stepping::DiffLine;
-use crate::document::{Camera, Document, Marks, Response};
 use crate::draw::{Mark, MarkKind};
 use crate::ir::{Changes, OpId};
 use crate::layout::Target;
 use crate::passes::{Outcome, anchored, culprit};
 use crate::source::LineIndex;
 use crate::syntax::{self, Parsed};
+use crate::workspace::shown::Shown;
+use crate::workspace::stepping::DiffLine;
+use crate::workspace::{Camera, Marks, Response, Workspace};
 
 const ROW_LIMIT: usize = 300;
 /// In characters.
@@ -91,7 +91,7 @@ impl Passes {
     }
 }
 
-impl Document {
+impl Workspace {
     pub(super) fn show_run(&mut self, mut passes: Passes, camera: Camera) -> Vec<Response> {
         let (log, run) = (&passes.log, passes.run(passes.step));
         let new = syntax::parse(log.module(run), &self.dialects);
@@ -127,7 +127,7 @@ impl Document {
         sight.inspect(|&op| _ = self.uncover(op));
         responses.extend(self.redraw(camera));
         if let Some(Response::Drawing(drawing)) = responses.iter_mut().find(|it| matches!(it, Response::Drawing(_))) {
-            drawing.heirs = heirs;
+            drawing.op_pairs = heirs;
         }
         let reveal_text = sight.and_then(|op| self.shown.name(&self.ir, op)).map(|span| self.shown.range(span).start);
         let mut marks = Marks { reveal_graph: sight.map(Target::Op), reveal_text, ..Marks::default() };

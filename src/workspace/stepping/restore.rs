@@ -1,18 +1,18 @@
 //! The stepper's part of a link.
 
 use super::{Moment, Shown};
-use crate::document::{Document, Response};
 use crate::link::{self, History, State};
+use crate::workspace::{Response, Workspace};
 
-impl Document {
-    pub(in crate::document) fn record(&mut self) -> History {
+impl Workspace {
+    pub(in crate::workspace) fn record(&mut self) -> History {
         let Moment { step, matched } = self.stepper.moment;
         let Some(timeline) = &mut self.stepper.timeline else { return History::default() };
         History { matched, ..link::record(timeline, &mut self.ir, &self.source, &self.dialects, step) }
     }
 
     /// Takes the patterns and options of `state`, for the reading that is about to follow.
-    pub(in crate::document) fn prepare_stepper(&mut self, state: &State) {
+    pub(in crate::workspace) fn prepare_stepper(&mut self, state: &State) {
         let stepper = &mut self.stepper;
         (stepper.offsets, stepper.text) = (Shown::unrelated(&state.patterns), state.patterns.clone());
         (stepper.options, stepper.manual) = (state.driver.clone(), state.manual);
@@ -20,7 +20,7 @@ impl Document {
     }
 
     /// Goes to the step of `history`, and shows it. Tells whether that is the very step.
-    pub(in crate::document) fn replay(&mut self, history: &History) -> (Vec<Response>, bool) {
+    pub(in crate::workspace) fn replay(&mut self, history: &History) -> (Vec<Response>, bool) {
         let timeline = self.stepper.timeline.as_mut().filter(|_| *history != History::default());
         let Some(timeline) = timeline else { return (Vec::new(), true) };
         let replayed = link::replay(timeline, &mut self.ir, &self.source, &self.dialects, history);

@@ -1,14 +1,14 @@
 //! The call graph, laid out as a use-def graph in which each function uses its callers.
 
 use crate::dialect::Dialects;
-use crate::document::Document;
 use crate::ir::{NewOp, OpId, Origin};
 use crate::layout::{Hue, Key, NONE, Options, Scene, Text, Tone, View, layout};
 use crate::syntax;
+use crate::workspace::Workspace;
 use rustc_hash::FxHashMap;
 
-impl Document {
-    pub(in crate::document) fn call_graph(&self, root: OpId) -> Scene {
+impl Workspace {
+    pub(in crate::workspace) fn call_graph(&self, root: OpId) -> Scene {
         let calls = self.explorer.symbols.call_graph(&self.ir, &self.dialects, root);
         let mut graph = syntax::parse(String::new(), &Dialects::default()).ir;
         let top = graph.parts()[0].root;

@@ -155,7 +155,7 @@ pub struct Drawing {
     pub scene: Scene,
     pub camera: Camera,
     /// For [`Camera::Follow`]: ops of the scene before, each with what it is in this one.
-    pub heirs: Vec<[OpId; 2]>,
+    pub op_pairs: Vec<[OpId; 2]>,
     /// How many ops the part has, its module included.
     pub ops: usize,
     pub step: usize,
@@ -177,7 +177,7 @@ pub enum Camera {
     Keep(Option<OpId>),
     /// Let the old scene turn into the new, with the second op landing where the first is on the screen.
     Morph(Option<[OpId; 2]>),
-    /// The scenes are of separate readings. Keep the first of the heirs in place, or else one near the middle.
+    /// The scenes are of separate readings. Keep the first of the pairs in place, or else one near the middle.
     Follow,
 }
 

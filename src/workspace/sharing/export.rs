@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Transferred;
-use crate::document::{Document, Response};
 use crate::draw::{Theme, ir_to_svg, to_svg};
 use crate::export::{Graph, to_dot};
 use crate::syntax;
+use crate::workspace::{Response, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -27,7 +27,7 @@ pub struct Export {
     pub dark: bool,
 }
 
-impl Document {
+impl Workspace {
     pub(super) fn export(&mut self, Export { format, only_selection, dark }: Export) -> Response {
         let Some(view) = self.view() else { return Response::Notice("There is nothing to export yet.".into()) };
         let theme = if dark { Theme::Dark } else { Theme::Light };

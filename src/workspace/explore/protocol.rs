@@ -1,12 +1,12 @@
 //! The questions that the page asks about the IR, and the answers.
 
 use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
-use crate::document::{Link, TextMark};
 use crate::draw::Mark;
 use crate::ir::{OpId, ValueId};
 use crate::layout::{Focus, Hue, Tone};
 use crate::rewrite::Hint;
 use crate::source::Span;
+use crate::workspace::{Link, TextMark};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

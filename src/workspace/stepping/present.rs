@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 use super::diff::diff;
 use super::update;
 use super::{BindingRow, Breakpoint, Choice, Detail, Ending, PatternRow, Status, StepRow, Tally, Update};
-use crate::document::{Camera, Document, Marks, Response, TextMark};
 use crate::draw::{Mark, MarkKind, Removal};
 use crate::ir::{Changes, Ir, OpId, Use};
 use crate::layout::Target;
@@ -13,6 +12,7 @@ use crate::rewrite::{self, Binding, Bound, EndKind, Move, Step, StepKind, Timeli
 use crate::sort::Sort;
 use crate::source::Span;
 use crate::source::shortened;
+use crate::workspace::{Camera, Marks, Response, TextMark, Workspace};
 
 /// How many steps are listed on each side of the present one, and how many choices.
 const ROW_REACH: usize = 60;
@@ -43,7 +43,7 @@ fn neighbours(ir: &Ir, root: OpId) -> Vec<OpId> {
     [root].into_iter().chain(users).chain(producers).chain(beside.into_iter().flatten()).collect()
 }
 
-impl Document {
+impl Workspace {
     /// Brings the IR to the stepper's moment, and shows it. `forked` says that the same position may be other IR.
     pub(super) fn present(&mut self, forked: bool) -> Vec<Response> {
         let Some(mut timeline) = self.stepper.timeline.take() else { return Vec::new() };
@@ -180,7 +180,7 @@ impl Document {
     }
 
     /// Adds marks to the graph, and the same to the text.
-    pub(in crate::document) fn light(&self, marks: &mut Marks, new: impl IntoIterator<Item = Mark>) {
+    pub(in crate::workspace) fn light(&self, marks: &mut Marks, new: impl IntoIterator<Item = Mark>) {
         for mark in new.into_iter().take(MARK_LIMIT) {
             let whole = matches!(mark.kind, MarkKind::Added | MarkKind::Matched);
             let span = match mark.target {
@@ -213,7 +213,7 @@ impl Document {
     }
 
     /// The `removed` ops, with their names, are shown next to `beside`.
-    pub(in crate::document) fn mark_changes(
+    pub(in crate::workspace) fn mark_changes(
         &self,
         changes: &Changes,
         removed: Vec<(OpId, String)>,

@@ -1,21 +1,21 @@
 //! What the stepper adds to a selection: why each pattern does or does not match there, and where the op came from.
 
 use super::{Breakpoint, Event, Miss, Moment, Report, Update, VerdictRow, update};
-use crate::document::{Document, Marks, Response, TextMark};
 use crate::draw::{Mark, MarkKind};
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::rewrite::{Mismatch, Move, Outcome, Pattern, StepKind, Timeline, Verdict};
 use crate::source::shortened;
 use crate::source::{LineIndex, Span};
+use crate::workspace::{Marks, Response, TextMark, Workspace};
 
 /// How many characters of a clause are quoted, and of the text on each side of it.
 const QUOTE_LIMIT: usize = 120;
 const CONTEXT_LIMIT: usize = 24;
 
-impl Document {
+impl Workspace {
     /// Whenever `responses` tell of the selection, adds the report on it, and all marks.
-    pub(in crate::document) fn annotate(&mut self, responses: &mut Vec<Response>) {
+    pub(in crate::workspace) fn annotate(&mut self, responses: &mut Vec<Response>) {
         let Some(at) = responses.iter().rposition(|response| matches!(response, Response::Selected { .. })) else {
             return;
         };

@@ -3,17 +3,17 @@
 use std::rc::Rc;
 
 use crate::analysis::Finding;
-use crate::document::Document;
-use crate::document::shown::Shown;
 use crate::layout::{Scene, View};
 use crate::source::Diagnostic;
 use crate::syntax;
+use crate::workspace::Workspace;
+use crate::workspace::shown::Shown;
 
 /// The worker hears nothing meanwhile, so a text of more bytes than this is not worked on unasked.
 const LARGEST_TEXT: usize = 4 << 20;
 
 /// The IR at one position of the timeline.
-pub(in crate::document) struct Still {
+pub(in crate::workspace) struct Still {
     position: usize,
     pub findings: Vec<Finding>,
     text: (Rc<Shown>, Vec<Diagnostic>),
@@ -21,13 +21,13 @@ pub(in crate::document) struct Still {
     pub picture: (View, Scene),
 }
 
-impl Document {
-    pub(in crate::document) fn still(&self, position: usize) -> Option<Rc<Still>> {
+impl Workspace {
+    pub(in crate::workspace) fn still(&self, position: usize) -> Option<Rc<Still>> {
         self.stepper.stills.iter().find(|still| still.position == position).cloned()
     }
 
     /// The text of `self.ir`, which is at that position, with its problems.
-    pub(in crate::document) fn text_at(&self, position: usize) -> (Rc<Shown>, Vec<Diagnostic>) {
+    pub(in crate::workspace) fn text_at(&self, position: usize) -> (Rc<Shown>, Vec<Diagnostic>) {
         match self.still(position) {
             Some(still) => still.text.clone(),
             None if position == 0 => (Shown::as_read(&self.source).into(), self.diagnostics.clone()),

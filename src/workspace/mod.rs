@@ -5,16 +5,16 @@
 //!
 //! # Adding a feature
 //!
-//! Give it a variant of `Request` and of `Response`, a field here for its state, and a file with an `impl Document`.
+//! Give it a variant of `Request` and of `Response`, a field here for its state, and a file with an `impl Workspace`.
 //!
 //! - If it reads a text of its own (patterns), name that text in `Request::text`, so that the dialect tables that it
-//!   needs are loaded first. `Document::read` is where the IR is replaced, and all keys into it become void.
-//! - After changing `self.ir`, call `Document::show_edited`. It prints and lays out again, shows the text read-only
+//!   needs are loaded first. `Workspace::read` is where the IR is replaced, and all keys into it become void.
+//! - After changing `self.ir`, call `Workspace::show_edited`. It prints and lays out again, shows the text read-only
 //!   without touching the user's own, and keeps a chosen op still on the screen.
 //! - [`Response::Marks`] outlines and labels ops, and colours ranges in both editors. [`Response::Problems`] serves
 //!   both editors too. `Shown::op`, `Shown::value` and `Shown::mark` give ranges in the IR's text.
-//! - Whatever is selected is in `self.selection`; `Document::selected` is what the inspector is sent.
-//!   `Document::annotate` follows it with the marks of the present step, and with what the patterns make of it.
+//! - Whatever is selected is in `self.selection`; `Workspace::selected` is what the inspector is sent.
+//!   `Workspace::annotate` follows it with the marks of the present step, and with what the patterns make of it.
 
 pub mod explore;
 mod inspect;
@@ -47,7 +47,7 @@ const FEWEST_DUMPS: usize = 2;
 
 /// The text, its IR, and how it is being looked at.
 #[derive(Default)]
-pub struct Document {
+pub struct Workspace {
     dialects: Dialects,
     /// The bundled tables that were asked for, and a warning for each that did not arrive.
     asked: FxHashSet<&'static str>,
@@ -73,14 +73,14 @@ pub struct Document {
     passes: Option<passes::Passes>,
 }
 
-/// A request that cannot be answered yet. Hand each table to [`Document::add_table`], then send the request again.
+/// A request that cannot be answered yet. Hand each table to [`Workspace::add_table`], then send the request again.
 #[derive(Debug)]
 pub struct NeedsTables {
     pub names: Vec<&'static str>,
     pub request: Request,
 }
 
-impl Document {
+impl Workspace {
     pub fn handle(&mut self, request: Request) -> Result<Vec<Response>, NeedsTables> {
         let names = request.text().map(|text| self.missing_tables(&[text])).unwrap_or_default();
         if !names.is_empty() {
@@ -334,7 +334,7 @@ impl Document {
         Some(Response::Drawing(Box::new(Drawing {
             scene: self.scene(&view),
             camera,
-            heirs: Vec::new(),
+            op_pairs: Vec::new(),
             ops: ir.walk(root).count(),
             step: self.step,
             parts: ir.parts().iter().enumerate().map(title).collect(),

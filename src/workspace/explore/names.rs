@@ -2,12 +2,12 @@
 
 use super::Answer;
 use crate::analysis::{self, Named, symbol_name};
-use crate::document::{Document, Pick, Response};
 use crate::layout::Target;
 use crate::rewrite::Hint;
 use crate::source::Span;
+use crate::workspace::{Pick, Response, Workspace};
 
-impl Document {
+impl Workspace {
     /// What is named at an offset of the editor, and the name's span in bytes.
     fn named(&self, offset: u32) -> Option<(Named, Span)> {
         let (byte, target) = (self.shown.byte(offset), self.resolve(Pick::Text(offset))?);

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::{Focused, Narrowing, Scopes};
-use crate::document::{Camera, Document, Pick, Response};
 use crate::ir::OpId;
 use crate::layout::{Focus, Reach, Target, View, scopes_of};
 use crate::link::{self, Place, Places, State};
 use crate::sort::Sort;
+use crate::workspace::{Camera, Pick, Response, Workspace};
 
 #[derive(Default)]
 pub(super) struct Narrower {
@@ -20,15 +20,15 @@ pub(super) struct Narrower {
     has_scopes: bool,
 }
 
-impl Document {
+impl Workspace {
     /// `view`, with the focus and the scopes.
-    pub(in crate::document) fn narrowed(&self, view: View) -> View {
+    pub(in crate::workspace) fn narrowed(&self, view: View) -> View {
         let narrower = &self.explorer.narrower;
         let only = narrower.focus.as_ref().map(|(_, ops)| ops.clone()).filter(|ops| ops.contains(&view.root));
         View { only, open_scopes: narrower.open_scopes.clone(), ..view }
     }
 
-    pub(in crate::document) fn save_narrowing(&self, state: &mut State, places: &Places) {
+    pub(in crate::workspace) fn save_narrowing(&self, state: &mut State, places: &Places) {
         let Narrower { focus, open_scopes, .. } = &self.explorer.narrower;
         state.focus = focus.as_ref().and_then(|(Focus { op, reach }, _)| {
             let place = places.of_op(*op)?;
@@ -43,7 +43,7 @@ impl Document {
         state.scopes.iter_mut().for_each(|scopes| scopes.order());
     }
 
-    pub(in crate::document) fn restore_narrowing(&mut self, state: &State, op: impl Fn(Place) -> Option<OpId>) {
+    pub(in crate::workspace) fn restore_narrowing(&mut self, state: &State, op: impl Fn(Place) -> Option<OpId>) {
         self.set_focus(state.focus.and_then(|focus| {
             let (place, reach) = match focus {
                 link::Focus::Within(place, steps) => (place, Reach::Within(steps)),
@@ -106,13 +106,13 @@ impl Document {
     }
 
     /// Unfolds the scope that hides `op`, by one level. Tells whether there was one.
-    pub(in crate::document) fn open_scope(&mut self, op: OpId) -> bool {
+    pub(in crate::workspace) fn open_scope(&mut self, op: OpId) -> bool {
         let scope = self.view().filter(|_| self.ir.is_live(op)).and_then(|view| view.folded_scope(&self.ir, op));
         scope.zip(self.explorer.narrower.open_scopes.as_mut()).is_some_and(|(scope, open)| open.insert(scope.into()))
     }
 
     /// Lets `op` be seen. A neighbourhood moves to it, and any other focus ends. Tells if anything changed.
-    pub(in crate::document) fn widen_to(&mut self, op: OpId) -> bool {
+    pub(in crate::workspace) fn widen_to(&mut self, op: OpId) -> bool {
         let focus = self.explorer.narrower.focus.as_ref().filter(|(_, ops)| !ops.contains(&op)).map(|it| it.0);
         // A chip is seen on its users.
         let focus = focus.filter(|_| self.describer().chip_constant(self.wrapper(op)).is_none());

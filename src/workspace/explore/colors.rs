@@ -3,10 +3,10 @@
 use super::details::{exactly, tally};
 use super::{ColorBy, Count};
 use crate::analysis::{bytes_text, is_dynamic, size_in_bytes};
-use crate::document::Document;
 use crate::ir::{AttrId, Name, OpId, Type, TypeId};
 use crate::layout::{NodeKind, Scene, Tone};
 use crate::sort::Sort;
+use crate::workspace::Workspace;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -30,9 +30,9 @@ struct Class {
     rank: Option<usize>,
 }
 
-impl Document {
+impl Workspace {
     /// Gives the legend.
-    pub(in crate::document) fn color(&self, scene: &mut Scene) -> Vec<(Tone, Count)> {
+    pub(in crate::workspace) fn color(&self, scene: &mut Scene) -> Vec<(Tone, Count)> {
         if self.explorer.color_by == ColorBy::Kind {
             return Vec::new();
         }

@@ -39,7 +39,7 @@ pub(super) fn diff<'a>(before: &'a str, after: &'a str) -> Vec<DiffLine> {
 
 impl DiffLine {
     /// Splits the line around the words in which it differs from its `twin`.
-    pub(in crate::document) fn new(added: bool, number: usize, own: &[Word], twin: Option<&[Word]>) -> Self {
+    pub(in crate::workspace) fn new(added: bool, number: usize, own: &[Word], twin: Option<&[Word]>) -> Self {
         let (start, end) = twin.map_or((own.len(), own.len()), |twin| {
             let start = own.iter().zip(twin).take_while(|(a, b)| a == b).count();
             let same_tail =

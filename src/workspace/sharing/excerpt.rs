@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dialect::Trait;
-use crate::document::Document;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::sort::Sort;
 use crate::syntax;
+use crate::workspace::Workspace;
 
 /// Each `#name` and `!name` in `text`.
 fn alias_names(text: &str) -> impl Iterator<Item = &str> {
@@ -35,7 +35,7 @@ fn definitions<'a>(text: &'a str, body: &str) -> Vec<&'a str> {
     lines
 }
 
-impl Document {
+impl Workspace {
     /// The function that the selection is in, or else the one that is shown alone.
     pub(super) fn selected_function(&self) -> Option<OpId> {
         let op = self.selected_op().or(self.entered).filter(|&op| self.ir.is_live(op))?;

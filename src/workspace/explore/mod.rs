@@ -11,7 +11,7 @@ pub use protocol::{
     Answer, ColorBy, Count, Details, Focused, Narrowing, Overlay, Question, Scopes, Stop, Summary, Trail,
 };
 
-use super::{Camera, Document, Link, Pick, Response};
+use super::{Camera, Link, Pick, Response, Workspace};
 use crate::analysis::{self, Finding, Symbols, TrailOptions};
 use crate::draw::{Mark, MarkKind};
 use crate::ir::{OpId, ValueId};
@@ -57,7 +57,7 @@ impl Explorer {
     }
 }
 
-impl Document {
+impl Workspace {
     /// Looks anew at the IR after it has changed. Gives `diagnostics` with what the verifier finds.
     pub(super) fn examine(&mut self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         self.explorer.findings = self.still(self.step).map_or_else(|| self.verify(), |still| still.findings.clone());

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::stepping::DiffLine;
 use crate::layout::Target;
+use crate::workspace::stepping::DiffLine;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

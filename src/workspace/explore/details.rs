@@ -2,11 +2,11 @@
 
 use super::{Count, Details, Summary};
 use crate::analysis::{self, Access, TrailOptions, symbol_name};
-use crate::document::{Document, Link};
 use crate::ir::{Attr, AttrId, Name, OpId, ValueId};
 use crate::layout::Target;
 use crate::query::SEARCHED;
 use crate::sort::Sort;
+use crate::workspace::{Link, Workspace};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::Hash;
@@ -34,8 +34,8 @@ pub(super) fn exactly(filter: &str, text: &str) -> String {
     }
 }
 
-impl Document {
-    pub(in crate::document) fn details(&self, target: Target) -> Details {
+impl Workspace {
+    pub(in crate::workspace) fn details(&self, target: Target) -> Details {
         let (ir, explorer) = (&self.ir, &self.explorer);
         let op = if let Target::Op(op) = target { Some(op) } else { None };
         let only_result = op.and_then(|op| if let &[value] = ir[op].results() { Some(value) } else { None });
@@ -92,12 +92,12 @@ impl Document {
         (all().take(ROWS).map(link).collect(), all().count())
     }
 
-    pub(in crate::document) fn is_unused_symbol(&self, op: OpId) -> bool {
+    pub(in crate::workspace) fn is_unused_symbol(&self, op: OpId) -> bool {
         self.explorer.symbols.is_unused(&self.ir, op)
     }
 
     /// The op that the attribute of `op` with that name refers to, if it refers to one.
-    pub(in crate::document) fn referent(&self, op: OpId, attribute: &str) -> Option<OpId> {
+    pub(in crate::workspace) fn referent(&self, op: OpId, attribute: &str) -> Option<OpId> {
         self.explorer.symbols.targets(&self.ir, op, attribute).into_iter().flatten().next()
     }
 

@@ -11,7 +11,7 @@ pub use export::{Export, Format};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Document, FEWEST_DUMPS, NeedsTables, Pick, Request, Response};
+use super::{Camera, FEWEST_DUMPS, NeedsTables, Pick, Request, Response, Workspace};
 use crate::dialect::Dialects;
 use crate::ir::OpId;
 use crate::link::{self, Place, Places, State, Viewport};
@@ -27,7 +27,7 @@ pub enum Transfer {
     Restore(Box<State>),
     /// Gives a new worker the dialect tables that the user loaded into the last.
     Tables(Vec<String>),
-    Capture(Box<State>, Option<Sight>, Purpose),
+    Capture(Box<State>, Option<OpViewport>, Purpose),
     Export(Export),
     /// Selects what is at a line and column of the text that is shown.
     SelectAt(Option<Position>),
@@ -56,7 +56,7 @@ pub enum Transferred {
         is_link: bool,
     },
     /// Follows the picture of a restored state.
-    Restored(Option<Sight>),
+    Restored(Option<OpViewport>),
     /// The user's own dialect tables are now these.
     Tables(Vec<String>),
     Link {
@@ -71,7 +71,7 @@ pub enum Transferred {
 
 /// A [`Viewport`] with a key in place of its place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sight {
+pub struct OpViewport {
     pub from: Option<OpId>,
     pub x: i32,
     pub y: i32,
@@ -85,7 +85,7 @@ pub(super) fn opened(state: Result<State, link::Error>, is_link: bool) -> Vec<Re
     vec![Response::Transferred(Transferred::Opened { state, is_link })]
 }
 
-impl Document {
+impl Workspace {
     pub(super) fn transfer(&mut self, transfer: Transfer) -> Result<Vec<Response>, NeedsTables> {
         Ok(match transfer {
             Transfer::Decode(fragment) => opened(link::from_fragment(&fragment), true),
@@ -117,7 +117,7 @@ impl Document {
         })
     }
 
-    fn capture(&mut self, mut state: State, sight: Option<Sight>, purpose: Purpose) -> Transferred {
+    fn capture(&mut self, mut state: State, sight: Option<OpViewport>, purpose: Purpose) -> Transferred {
         if state.ir == super::passes::WITHHELD && !matches!(purpose, Purpose::Draft(_) | Purpose::ShareFunction) {
             state.ir = self.own_text().into();
         }
@@ -137,7 +137,7 @@ impl Document {
         }
     }
 
-    fn add_places(&mut self, state: &mut State, sight: Option<Sight>) {
+    fn add_places(&mut self, state: &mut State, sight: Option<OpViewport>) {
         (state.history, state.pass) = (self.record(), self.present_pass());
         let places = Places::new(&self.source, &self.ir, &self.dialects);
         state.part = (self.ir.parts().len() > 1).then_some(self.part);
@@ -146,7 +146,7 @@ impl Document {
             self.ir.all_ops().filter(|op| self.toggled.contains(op)).flat_map(|op| places.of_op(op)).collect();
         state.selection = self.selection.filter(|&it| self.exists(it)).and_then(|target| places.of(&self.ir, target));
         self.save_narrowing(state, &places);
-        state.viewport = sight.and_then(|Sight { from, x, y, zoom }| {
+        state.viewport = sight.and_then(|OpViewport { from, x, y, zoom }| {
             let from = if let Some(op) = from { Some(places.of_op(op)?) } else { None };
             Some(Viewport { from, x, y, zoom })
         });
@@ -188,7 +188,7 @@ impl Document {
 
         let sight = state.viewport.and_then(|Viewport { from, x, y, zoom }| {
             let from = if let Some(place) = from { Some(op(place)?) } else { None };
-            Some(Sight { from, x, y, zoom })
+            Some(OpViewport { from, x, y, zoom })
         });
         responses.push(Response::Transferred(Transferred::Restored(sight)));
         if !is_exact {

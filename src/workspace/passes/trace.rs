@@ -2,13 +2,13 @@
 
 use super::{Passes, RunRow, Trace};
 use crate::analysis::Diff;
-use crate::document::Document;
 use crate::ir::OpId;
 use crate::passes::anchored;
 use crate::query;
 use crate::syntax::{self, Parsed};
+use crate::workspace::Workspace;
 
-impl Document {
+impl Workspace {
     pub(super) fn trace(&self, passes: &Passes) -> Result<Trace, String> {
         let query = self.explorer.query.trim();
         match self.selected_op() {

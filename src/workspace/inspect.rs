@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Document;
+use super::Workspace;
 use super::explore::Details;
 use crate::dialect::{Arity, Slot};
 use crate::draw::MarkKind;
@@ -89,7 +89,7 @@ fn section(title: &str, kind: MarkKind, count: usize, rows: impl Iterator<Item =
     Section { title: title.into(), kind, count, rows: rows.take(ROW_LIMIT).collect() }
 }
 
-impl Document {
+impl Workspace {
     pub(super) fn inspect(&self, target: Target) -> Inspection {
         let mut inspection = Inspection {
             target,

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::diff::DiffLine;
-use crate::document::Link;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::rewrite::{Completions, EndKind, Hint, Move, Options, StepKind};
 use crate::source::Span;
+use crate::workspace::Link;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]

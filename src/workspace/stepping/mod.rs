@@ -15,7 +15,7 @@ pub use protocol::*;
 use std::rc::Rc;
 
 use super::shown::Shown;
-use super::{Document, Marks, Pick, Response, TextKind};
+use super::{Marks, Pick, Response, TextKind, Workspace};
 use crate::draw::Mark;
 use crate::ir::{Ir, OpId};
 use crate::layout::Target;
@@ -117,7 +117,7 @@ fn update(update: Update) -> Response {
     Response::Stepping(update)
 }
 
-impl Document {
+impl Workspace {
     /// Gives the document a clock in milliseconds, so that a slice of a run ends in time however slow the patterns are.
     pub fn with_clock(mut self, clock: fn() -> f64) -> Self {
         self.stepper.clock = Some(clock);

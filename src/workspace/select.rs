@@ -1,6 +1,6 @@
 //! The one selection that text, graph and inspector share.
 
-use super::{Camera, Document, Pick, Response, TextMark};
+use super::{Camera, Pick, Response, TextMark, Workspace};
 use crate::draw::MarkKind;
 use crate::ir::{OpId, Use, ValueId};
 use crate::layout::Target;
@@ -10,7 +10,7 @@ use crate::source::Span;
 /// The most ranges that are lit in the text at once.
 const MARK_LIMIT: usize = 5000;
 
-impl Document {
+impl Workspace {
     pub(super) fn select(&mut self, pick: Pick) -> Vec<Response> {
         let from = self.selected_op();
         self.selection = self.resolve(pick);

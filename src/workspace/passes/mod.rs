@@ -6,7 +6,7 @@ mod trace;
 
 pub use protocol::*;
 
-use super::{Camera, Document, Response};
+use super::{Camera, Response, Workspace};
 use crate::link::Pass;
 use crate::passes::{Log, Outcome, Run, Survey};
 use crate::sort::Sort;
@@ -114,7 +114,7 @@ impl Passes {
     }
 }
 
-impl Document {
+impl Workspace {
     /// Shows `pass`, or the step that is most likely wanted: a failure, the second of two files, or the first.
     pub(super) fn open_log(&mut self, log: Log, pass: Option<Pass>) -> Vec<Response> {
         let is_wanted =
