@@ -109,24 +109,26 @@ impl Component for Graph {
             self.motion = None;
             match (drawing.camera, &old.drawing) {
                 (
-                    camera @ (document::Camera::Keep(_) | document::Camera::Morph(_) | document::Camera::Follow),
+                    camera @ (workspace::Camera::Keep(_) | workspace::Camera::Morph(_) | workspace::Camera::Follow),
                     Some(old),
                 ) if !old.scene.nodes.is_empty() => {
                     let area = self.camera.area();
                     let by = match camera {
-                        document::Camera::Morph(ops) => ops
+                        workspace::Camera::Morph(ops) => ops
                             .and_then(|ops| succession(&old.scene, scene, ops, area))
                             .or_else(|| displacement(&old.scene, scene, None, area)),
-                        document::Camera::Keep(anchor) => displacement(&old.scene, scene, anchor, area),
-                        document::Camera::Follow => {
+                        workspace::Camera::Keep(anchor) => displacement(&old.scene, scene, anchor, area),
+                        workspace::Camera::Follow => {
                             super::navigation::inheritance(&old.scene, scene, &drawing.op_pairs, area)
                         }
-                        document::Camera::Start => None,
+                        workspace::Camera::Start => None,
                     };
                     self.camera.x += by.map_or(0.0, |by| by.x.into());
                     self.camera.y += by.map_or(0.0, |by| by.y.into());
                     self.needs_start |= scene.nodes_in(self.camera.area()).next().is_none();
-                    if matches!(drawing.camera, document::Camera::Morph(_)) && !self.needs_start && !prefers_stillness()
+                    if matches!(drawing.camera, workspace::Camera::Morph(_))
+                        && !self.needs_start
+                        && !prefers_stillness()
                     {
                         let (removal, area) = (props.removal.as_deref(), self.camera.area());
                         self.motion = Some(Motion::morph(&old.scene, scene, removal, by.unwrap_or_default(), area));
