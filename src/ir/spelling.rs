@@ -19,13 +19,27 @@ impl Spelling {
     }
 }
 
+/// The bytes that count. Of spacing, that is one space between two words, unless one is the `x` of a shape.
 fn significant(text: &str) -> impl Iterator<Item = u8> {
-    let (mut quoted, mut escaped) = (false, false);
-    text.bytes().filter(move |&b| {
-        quoted ^= b == b'"' && !escaped;
-        escaped = b == b'\\' && !escaped;
-        quoted || !b.is_ascii_whitespace()
-    })
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte);
+    let is_size = |byte: u8| byte.is_ascii_digit() || b"?]".contains(&byte);
+    let mut quoted = false;
+    let mut escaped = false;
+    let mut after_space = false;
+    let mut last = [b' '; 2];
+    let kept = move |byte: u8| {
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        if !quoted && byte.is_ascii_whitespace() {
+            after_space = true;
+            return [None; 2];
+        }
+        let is_in_shape = is_size(last[1]) && byte == b'x' || is_size(last[0]) && last[1] == b'x';
+        let separates = std::mem::take(&mut after_space) && is_word(last[1]) && is_word(byte) && !is_in_shape;
+        last = [last[1], byte];
+        [separates.then_some(b' '), Some(byte)]
+    };
+    text.bytes().flat_map(kept).flatten()
 }
 
 /// Gives the dimensions and symbols of an affine map or set the names that MLIR prints.

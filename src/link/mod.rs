@@ -8,6 +8,7 @@
 //! assert_eq!(link::from_fragment(&link::to_fragment(&state)), Ok(state));
 //! ```
 
+mod checksum;
 mod places;
 mod replay;
 mod state;
@@ -23,10 +24,11 @@ use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::write::DeflateEncoder;
-use flate2::{Compression, Crc, Decompress, FlushDecompress, Status};
+use flate2::{Compression, Decompress, FlushDecompress, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::source::MAX_INPUT_BYTES;
+use checksum::checksum;
 
 const VERSION: u32 = 1;
 /// Some chat and mail programs cut a longer link.
@@ -75,12 +77,6 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-fn checksum(bytes: &[u8]) -> String {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    format!("{:08x}", crc.sum())
-}
 
 /// What follows the `#` of a permalink.
 pub fn to_fragment(state: &State) -> String {

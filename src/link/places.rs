@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
-use super::{Place, checksum};
+use super::checksum::checksum;
+use super::state::Place;
 use crate::dialect::Dialects;
 use crate::ir::{Ir, OpId, ValueId};
 use crate::layout::Target;
-use crate::source::LineIndex;
+use crate::source::{LineIndex, without_other_output};
 use crate::syntax;
 
 /// The place of each op in one state of the IR.
@@ -34,7 +35,8 @@ impl Places {
             places.insert(op, place);
             ops.insert(place, op);
         }
-        Places { places, ops, hash: checksum(printed.text.as_bytes()) }
+        // Whoever opens the link has the text without those lines.
+        Places { places, ops, hash: checksum(without_other_output(&printed.text).as_bytes()) }
     }
 
     pub fn of_op(&self, op: OpId) -> Option<Place> {

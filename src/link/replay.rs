@@ -1,6 +1,7 @@
 //! Writes down the way to a step, and walks it again.
 
-use super::{Choice, History, Places, Stop};
+use super::places::Places;
+use super::state::{Choice, History, Stop};
 use crate::dialect::Dialects;
 use crate::ir::Ir;
 use crate::rewrite::{Move, Step, StepKind, Timeline};

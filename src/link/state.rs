@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{layout, rewrite};
+use crate::passes::{FEWEST_DUMPS, Log};
+use crate::{layout, rewrite, source};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -75,6 +76,17 @@ impl State {
     /// That IR at step 0, with no patterns.
     pub fn new(ir: impl Into<String>) -> Self {
         State { ir: ir.into(), ..State::default() }
+    }
+
+    /// The state to hand to others. Of a log it has the dumps and the compiler's diagnostics, and none of the other
+    /// lines, which may hold secrets. Those are known in a log of several dumps, and in a text that
+    /// [`syntax::read`](crate::syntax::read) has cleaned.
+    pub fn without_other_output(self) -> Self {
+        let ir = match Log::new(self.ir, FEWEST_DUMPS) {
+            Ok(log) => log.dumps_only(),
+            Err(text) => source::without_other_output(&text).into_owned(),
+        };
+        State { ir, ..self }
     }
 }
 

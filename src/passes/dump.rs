@@ -1,183 +1,171 @@
-//! Where the IR of one dump is, and where in it the ops are that a pass can run on.
+//! Finds the dumps of a log, and where the IR of each is.
 
-use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::header::{Header, When};
-use crate::sort::Sort;
+use super::lines::{Line, lines};
+use super::outline::{Item, Outline};
+use crate::source::{dump_header, foreign_format};
 
-/// An op that passes run on, such as a function.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Anchor {
-    /// The op's name without its dialect, which the text may leave out.
-    pub kind: String,
-    /// Its symbol; for a module without one, that of the first op in it.
-    pub symbol: String,
-}
-
-impl Anchor {
-    pub(super) fn new(op: &str, symbol: &str) -> Self {
-        Anchor { kind: op.rsplit('.').next().unwrap_or(op).into(), symbol: symbol.trim_matches('"').into() }
-    }
-}
+/// Starts the line by which `join` tells the folder of a file from `--mlir-print-ir-tree-dir`.
+pub(super) const FOLDER_COMMENT: &str = "// in folder ";
 
 pub(super) struct Dump {
     pub header: Header,
-    /// Of the header.
+    /// Where the header starts.
     pub start: usize,
-    /// The op, and that with the aliases and resources around it.
+    /// Its folder in a tree of dumps, which names the ops around it.
+    pub folder: Option<String>,
+    /// The op, which is empty if the header has none after it; and that with the aliases and resources around it.
     pub op: Range<usize>,
     pub whole: Range<usize>,
     pub is_cut: bool,
+    /// Whether the op is a `builtin.module`.
     pub is_module: bool,
-    /// What the dumped op is; and the same, unless that is the whole program.
-    pub own_anchor: Option<Anchor>,
-    pub anchor: Option<Anchor>,
-    /// The latest dump of the whole program, which may be this one.
-    pub root: Option<usize>,
     outline: OnceCell<Outline>,
 }
 
-/// The anchors inside a dump's op, each with its lines.
-#[derive(Default)]
-pub(super) struct Outline {
-    /// In the order in which they start.
-    pub items: Vec<(Anchor, Range<usize>)>,
-    first: FxHashMap<Anchor, Range<usize>>,
+/// The extent of one printed op.
+pub(super) struct Extent<'a> {
+    pub head: Line<'a>,
+    pub op: Range<usize>,
+    pub whole: Range<usize>,
+    pub is_cut: bool,
 }
 
-impl Outline {
-    pub fn find(&self, anchor: &Anchor) -> Option<Range<usize>> {
-        self.first.get(anchor).cloned()
-    }
+fn starts_op(line: Line) -> bool {
+    let is_op_name = |name: &str| name.contains('.') || matches!(name, "module" | "func");
+    // `pm.run(module)` is a line of a traceback.
+    let is_call = |name: &str| line.text.strip_prefix(name).is_some_and(|rest| rest.starts_with('('));
+    line.text.starts_with('%') || line.op_name().is_some_and(|name| is_op_name(name) && !is_call(name))
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub start: usize,
-    pub end: usize,
-    pub indent: usize,
-    /// Without the space at either end.
-    pub text: &'a str,
-}
-
-pub(super) fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Line<'_>> + Clone {
-    text[range.clone()].split_inclusive('\n').scan(range.start, |end, line| {
-        let (start, rest) = (*end, line.trim_ascii_start());
-        *end += line.len();
-        Some(Line { start, end: *end, indent: line.len() - rest.len(), text: rest.trim_ascii_end() })
-    })
-}
-
-impl<'a> Line<'a> {
-    fn opens(self) -> bool {
-        self.text.ends_with('{')
-    }
-
-    fn closes(self, head: Line) -> bool {
-        self.indent <= head.indent && self.text.starts_with('}') && !self.opens()
-    }
-
-    pub fn alias(self) -> Option<(&'a str, &'a str)> {
-        self.text.starts_with(['#', '!']).then(|| self.text.split_once(" = ")).flatten()
-    }
-
-    /// The name of the op that starts here, if one without results seems to.
-    fn op_name(self) -> Option<&'a str> {
-        let name = self.text.split([' ', '(']).next()?.trim_matches('"');
-        let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_.$".contains(&b));
-        (is_word && name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.ends_with('.')).then_some(name)
-    }
-
-    fn is_module(self) -> bool {
-        matches!(self.op_name(), Some("module" | "builtin.module"))
-    }
-
-    /// `last` is the op's last line, where generic form used to have all attributes.
-    fn symbol(self, last: Line<'a>) -> Option<&'a str> {
-        if self.text.starts_with('"') {
-            return [self, last]
-                .into_iter()
-                .find_map(|line| line.text.split_once("sym_name = \"")?.1.split('"').next());
+/// The first op in `body` that is indented by no more than `indent`.
+pub(super) fn find_op(text: &str, body: Range<usize>, indent: usize) -> Option<Extent<'_>> {
+    let mut rest = lines(text, body.clone());
+    let mut first_alias = None;
+    let head = loop {
+        let line = rest.next()?;
+        if line.text.ends_with("see current operation:") {
+            rest.next();
+        } else if line.indent <= indent && starts_op(line) {
+            break line;
+        } else if line.alias().is_some() {
+            first_alias.get_or_insert(line.start);
         }
-        let (keywords, rest) = self.text.split_once('@').filter(|(keywords, _)| !keywords.contains(['(', '{', '%']))?;
-        let quoted = rest.strip_prefix('"').and_then(|rest| rest.split('"').next());
-        quoted.or(rest.split(['(', ' ', '{']).next()).filter(|_| keywords.ends_with(' '))
+    };
+    let inner = rest.clone();
+    let last = if head.opens() { rest.find(|line| line.closes(head)) } else { Some(head) };
+    // What follows a dump that was cut, such as a stack trace, is no part of it.
+    let cut_end = || inner.take_while(|line| line.belongs_to(head)).last().unwrap_or(head).end;
+    let op = head.start..last.map_or_else(cut_end, |line| line.end);
+    let mut whole = first_alias.unwrap_or(head.start)..op.end;
+    let mut in_resources = false;
+    for line in rest.filter(|line| !line.text.is_empty()) {
+        in_resources = line.text == "{-#" || in_resources && (line.indent > head.indent || line.text == "#-}");
+        if !in_resources && line.alias().is_none() {
+            break;
+        }
+        in_resources &= line.text != "#-}";
+        whole.end = line.end;
     }
-
-    /// `inner` are the lines after this one.
-    fn anchor(self, last: Line<'a>, mut inner: impl Iterator<Item = Line<'a>>) -> Option<Anchor> {
-        let name = self.op_name()?;
-        let first_inside = || inner.next().filter(|_| self.is_module()).and_then(|line| line.symbol(line));
-        Some(Anchor::new(name, self.symbol(last).or_else(first_inside)?))
-    }
+    let lacks_end = head.end == text.len() && !text.ends_with('\n');
+    Some(Extent { head, op, whole, is_cut: last.is_none() || lacks_end })
 }
 
-impl Dump {
-    /// `None` if there is no op in `body`.
-    pub fn new(text: &str, header: Header, start: usize, body: Range<usize>) -> Option<Self> {
-        let (op, whole, outline) = (body.clone(), body.clone(), OnceCell::new());
+/// A header, its line, and where its dump may begin.
+struct Heading<'a> {
+    header: Header,
+    line: Line<'a>,
+    body_start: usize,
+    folder: Option<&'a str>,
+}
+
+fn headings(text: &str) -> Vec<Heading<'_>> {
+    let mut found = Vec::new();
+    let mut folder = None;
+    for line in lines(text, 0..text.len()) {
+        // Output that lacked its line break may stand before a header. A comment or a string only quotes one.
+        let after_output = || {
+            let at = (!line.text.starts_with(['/', '%', '"'])).then(|| line.text.find("// -----// IR Dump "))??;
+            dump_header(&line.text[at..]).filter(|_| !line.text[..at].contains('"'))
+        };
+        if let Some((title, ir)) = dump_header(line.text).or_else(after_output) {
+            let body_start =
+                if ir.is_empty() { line.end } else { line.start + line.indent + line.text.len() - ir.len() };
+            found.extend(Header::new(title).map(|header| Heading { header, line, body_start, folder }));
+        }
+        folder = line.text.strip_prefix(FOLDER_COMMENT);
+    }
+    found
+}
+
+/// A header without a dump counts if it tells of a failure, or if the log ends there.
+pub(super) fn find_dumps(text: &str) -> Vec<Dump> {
+    let headings = headings(text);
+    let ends: Vec<_> = headings.iter().skip(1).map(|it| it.line.start).chain([text.len()]).collect();
+    let dump = |(Heading { header, line, body_start, folder }, end): (Heading, usize)| {
+        let body = body_start..end;
         let mut dump = Dump {
             header,
-            start,
-            op,
-            whole,
+            start: line.start,
+            folder: folder.map(String::from),
+            op: body.clone(),
+            whole: body.clone(),
             is_cut: false,
             is_module: false,
-            own_anchor: None,
-            anchor: None,
-            root: None,
-            outline,
+            outline: OnceCell::new(),
         };
         if dump.header.when == When::Of {
             return Some(dump);
         }
-        let mut rest = lines(text, body.clone());
-        let is_op = |line: &Line| {
-            line.text.starts_with('%')
-                || line.op_name().is_some_and(|name| name.contains('.') || matches!(name, "module" | "func"))
-        };
-        let first_alias = rest.clone().take_while(|line| !is_op(line)).find(|line| line.alias().is_some());
-        let head = rest.find(is_op)?;
-        let inner = rest.clone();
-        let last = if head.opens() { rest.find(|line| line.closes(head)) } else { Some(head) };
-        dump.op = head.start..last.map_or(body.end, |line| line.end);
-        dump.whole = first_alias.unwrap_or(head).start..dump.op.end;
-        let mut in_resources = false;
-        for line in rest.filter(|line| !line.text.is_empty()) {
-            in_resources |= line.text == "{-#";
-            if !in_resources && line.alias().is_none() {
-                break;
-            }
-            in_resources &= line.text != "#-}";
-            dump.whole.end = line.end;
+        let extent = find_op(text, body.clone(), line.indent);
+        // LLVM heads its own dumps in the same way.
+        if foreign_format(&text[body_start..extent.as_ref().map_or(end, |it| it.op.start)]).is_some() {
+            return None;
         }
-        let lacks_end = head.end == text.len() && !text.ends_with('\n');
-        (dump.is_cut, dump.is_module) = (last.is_none() || lacks_end, head.is_module());
-        dump.own_anchor = head.anchor(last.unwrap_or(head), inner);
-        dump.anchor = dump.own_anchor.clone();
-        Some(dump)
+        let Some(Extent { head, op, whole, is_cut }) = extent else {
+            let counts = dump.header.when == When::Failed || end == text.len();
+            return counts.then_some(Dump {
+                op: body_start..body_start,
+                whole: body_start..body_start,
+                is_cut: true,
+                ..dump
+            });
+        };
+        dump.is_module = head.is_module();
+        Some(Dump { op, whole, is_cut, ..dump })
+    };
+    headings.into_iter().zip(ends).filter_map(dump).collect()
+}
+
+impl Dump {
+    pub fn has_op(&self) -> bool {
+        !self.op.is_empty() || self.header.when == When::Of
     }
 
     pub fn outline(&self, text: &str) -> &Outline {
-        self.outline.get_or_init(|| {
-            let (mut open, mut items) = (Vec::<Line>::new(), Vec::new());
-            for line in lines(text, self.op.clone()).skip(1) {
-                let head = match open.last() {
-                    Some(&head) if line.closes(head) => open.pop(),
-                    _ if line.op_name().is_none() => None,
-                    _ if line.opens() => {
-                        open.push(line);
-                        None
-                    }
-                    _ => Some(line),
-                };
-                let anchor = head.and_then(|head| head.anchor(line, lines(text, head.end..line.end)));
-                items.extend(anchor.zip(head.map(|head| head.start..line.end)));
+        self.outline.get_or_init(|| Outline::new(text, self.op.clone()))
+    }
+
+    /// The op that was dumped.
+    pub fn top(&self, text: &str) -> &Item {
+        &self.outline(text).items[0]
+    }
+
+    /// Writes it without the lines that anything else wrote into it.
+    pub fn write(&self, text: &str, out: &mut String) {
+        let Some(head) = lines(text, self.op.clone()).next() else { return };
+        for line in lines(text, self.whole.clone()) {
+            let is_own = match line.start {
+                start if start < self.op.start => line.alias().is_some(),
+                start if start < self.op.end => line.belongs_to(head),
+                _ => true,
+            };
+            if is_own {
+                *out += &text[line.start + line.indent.min(head.indent).min(line.end - line.start - 1)..line.end];
             }
-            items.order_by_key(|(_, range)| range.start);
-            Outline { first: items.iter().rev().cloned().collect(), items }
-        })
+        }
     }
 }

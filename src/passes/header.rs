@@ -1,8 +1,8 @@
 //! The line above a dump, as MLIR has spelled it over the years.
 
-use super::Anchor;
+use super::outline::{hash, kind_of, name_hash};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum When {
     Before,
     After,
@@ -13,13 +13,17 @@ pub(super) enum When {
 
 #[derive(Clone, Debug)]
 pub(super) struct Header {
+    /// From `IR Dump` on.
+    pub title: String,
     pub when: When,
     pub name: String,
     pub flag: String,
     /// Whether the dump has the whole module, whatever the pass ran on.
     pub is_module_scope: bool,
-    /// What the pass ran on, if the header names it.
-    pub anchor: Option<Anchor>,
+    /// The name hash of the op that the pass ran on, if the header has its symbol.
+    pub target: Option<u64>,
+    /// The same for every dump on this side of this pass.
+    pub key: u64,
 }
 
 impl Header {
@@ -27,24 +31,25 @@ impl Header {
     /// the flag may also be written `CSE: cse{options}`.
     pub fn new(title: &str) -> Option<Self> {
         let (word, rest) = title.strip_prefix("IR Dump ")?.split_once(' ')?;
+        let header = |when, name: &str, flag: &str| Header {
+            title: title.into(),
+            when,
+            name: name.into(),
+            flag: flag.into(),
+            is_module_scope: true,
+            target: None,
+            key: hash((when == When::Before, name)),
+        };
         let mut when = match word {
             "Before" => When::Before,
             "After" => When::After,
-            "Of" => {
-                return Some(Header {
-                    when: When::Of,
-                    name: rest.into(),
-                    flag: rest.into(),
-                    is_module_scope: true,
-                    anchor: None,
-                });
-            }
+            "Of" => return Some(header(When::Of, rest, rest)),
             _ => return None,
         };
         let scope = rest.rsplit_once("('").filter(|(_, scope)| scope.contains("' operation"));
-        let anchor = scope.and_then(|(_, scope)| {
+        let target = scope.and_then(|(_, scope)| {
             let (op, symbol) = scope.strip_suffix(')')?.split_once("' operation: @")?;
-            Some(Anchor::new(op, symbol))
+            Some(name_hash(kind_of(op), symbol.trim_matches('"')))
         });
         let rest = scope.map_or(rest, |(rest, _)| rest).trim_end_matches([' ', '*']);
         let in_brackets = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
@@ -56,12 +61,16 @@ impl Header {
         let flag = flag.split(['{', ' ']).next().filter(|flag| !flag.is_empty()).unwrap_or(name);
         // Of `mlir::iree_compiler::(anonymous namespace)::FoldPass`, only the end tells passes apart.
         let short = name.split('<').next().and_then(|path| path.rsplit("::").next()).filter(|it| !it.is_empty());
-        Some(Header {
-            when,
-            name: short.unwrap_or(name).into(),
-            flag: flag.into(),
-            is_module_scope: scope.is_some(),
-            anchor,
-        })
+        Some(Header { is_module_scope: scope.is_some(), target, ..header(when, short.unwrap_or(name), flag) })
+    }
+
+    /// Whether `self` can end the run that `before` starts.
+    pub fn ends(&self, before: &Header) -> bool {
+        matches!(self.when, When::After | When::Failed) && before.when == When::Before && before.name == self.name
+    }
+
+    /// MLIR's inliner runs other passes on the functions, and changes those functions in between.
+    pub fn is_inliner(&self) -> bool {
+        self.flag == "inline" || self.name.contains("Inliner")
     }
 }

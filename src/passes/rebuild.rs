@@ -1,66 +1,72 @@
-//! Puts the dumps of functions back into their module.
+//! The program at each point of a log. It puts the dumps of functions back into their module.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-use super::dump::{Line, lines};
+use super::dump::Dump;
 use super::header::When;
-use super::{Anchor, Log, Run};
-use crate::syntax::MAX_NESTING;
+use super::lines::{Line, is_name_byte, lines};
+use super::outline::Path;
 
-impl Log {
-    /// The program after `run`, as far as the log has shown it.
-    pub fn module(&self, run: &Run) -> String {
-        self.rebuild(run.after, None).unwrap_or_default()
+/// From here on, the op at `path` has another text.
+pub(super) struct Update {
+    pub path: Path,
+    /// A dump, and an item of its outline. `None` if the op is no longer known.
+    pub source: Option<(usize, usize)>,
+}
+
+/// All that a log tells of the program, in order. A *state* is a number of updates.
+pub(super) struct History {
+    pub text: String,
+    pub dumps: Vec<Dump>,
+    pub updates: Vec<Update>,
+}
+
+impl History {
+    /// The last update before `state` of the op at `path`, or of one around it.
+    fn base(&self, state: usize, path: &[u64]) -> Option<usize> {
+        self.updates[..state].iter().rposition(|update| path.starts_with(&update.path))
     }
 
-    /// Whether a dump of the whole program has come by the end of `run`.
-    pub fn is_whole(&self, run: &Run) -> bool {
-        self.dumps[run.after].root.is_some()
+    /// The dump and the item that the update `base` has for the op at `path`.
+    fn source(&self, base: usize, path: &[u64]) -> Option<(usize, usize)> {
+        let update = &self.updates[base];
+        let (dump, item) = update.source?;
+        if path.len() == update.path.len() {
+            return Some((dump, item));
+        }
+        let outline = self.dumps[dump].outline(&self.text);
+        Some((dump, outline.find(&[&outline.items[item].path, &path[update.path.len()..]].concat())?))
     }
 
-    /// What `run` ran on, before it; unless the log lacks that.
-    pub fn before(&self, run: &Run) -> Option<String> {
-        let at = run.before.filter(|&at| run.anchor.is_some() || self.dumps[at].root.is_some())?;
-        self.rebuild(at, run.anchor.as_ref())
+    /// Whether the whole of the op at `path` is known in `state`.
+    pub fn has(&self, state: usize, path: &[u64]) -> bool {
+        self.base(state, path).and_then(|base| self.source(base, path)).is_some()
     }
 
-    /// What `run` ran on, after it.
-    pub fn after(&self, run: &Run) -> Option<String> {
-        self.rebuild(run.after, run.anchor.as_ref())
-    }
-
-    /// The text of `anchor`, or of the program, as it stood at dump `at`.
-    fn rebuild(&self, at: usize, anchor: Option<&Anchor>) -> Option<String> {
-        let root = self.dumps[at].root;
-        let place_in = |dump: usize, anchor| match self.dumps[dump].anchor.as_ref() {
-            Some(own) if own == anchor => Some(self.dumps[dump].op.clone()),
-            Some(own) if own.kind == "func" => None,
-            _ => self.dumps[dump].outline(&self.text).find(anchor),
-        };
-        let base = match anchor {
-            Some(anchor) => Some((root.unwrap_or(0)..=at).rev().find_map(|it| Some((it, place_in(it, anchor)?)))?),
-            None => root.map(|root| (root, self.dumps[root].op.clone())),
-        };
-        let later = base.as_ref().map_or(0, |(dump, _)| dump + 1)..=at;
-        let latest = later.clone().filter_map(|dump| Some((self.dumps[dump].anchor.as_ref()?, dump))).collect();
+    /// The text of the op at `path`. If the whole program is not known, it is a module of the ops that are.
+    pub fn rebuild(&self, state: usize, path: &[u64]) -> Option<String> {
+        let base = self.base(state, path);
+        let source = base.and_then(|base| self.source(base, path));
+        let later = base.map_or(0, |base| base + 1)..state;
+        let inner = later.filter(|&at| self.updates[at].path.starts_with(path));
         let mut out = Rebuilder {
-            log: self,
-            latest,
+            history: self,
+            latest: inner.clone().map(|at| (&self.updates[at].path[..], at)).collect(),
             seen: FxHashSet::default(),
             aliases: FxHashMap::default(),
             parts: Default::default(),
-            nesting: 0,
         };
-        match &base {
-            Some((dump, range)) if self.dumps[*dump].header.when == When::Of => {
-                return Some(self.text[range.clone()].into());
+        match base.zip(source) {
+            Some((_, (dump, _))) if self.dumps[dump].header.when == When::Of => {
+                return Some(self.text[self.dumps[dump].op.clone()].into());
             }
-            Some((dump, range)) => out.emit(*dump, range.clone(), 0),
-            None => out.parts[1] += "module {\n}\n",
+            Some((base, source)) => out.emit(base, source, path, 0),
+            None if path.is_empty() => out.parts[1] += "module {\n}\n",
+            None => return None,
         }
-        if anchor.is_none() {
-            out.add_strays(later);
+        if path.is_empty() {
+            out.add_unplaced(inner);
         }
         Some(out.parts.concat())
     }
@@ -70,57 +76,55 @@ impl Log {
 type Renamed<'a> = FxHashMap<&'a str, String>;
 
 struct Rebuilder<'a> {
-    log: &'a Log,
-    /// The last dump of each anchor that has one after the base.
-    latest: FxHashMap<&'a Anchor, usize>,
-    seen: FxHashSet<&'a Anchor>,
+    history: &'a History,
+    /// The last update of each op that has one after the base.
+    latest: FxHashMap<&'a [u64], usize>,
+    seen: FxHashSet<Path>,
     aliases: FxHashMap<&'a str, &'a str>,
     /// What comes before the op, the op, and what follows.
     parts: [String; 3],
-    /// How many dumps the one being added is inside.
-    nesting: u32,
 }
 
 impl<'a> Rebuilder<'a> {
-    /// Adds the op in `range` of a dump, with later dumps in place of what they show again.
-    fn emit(&mut self, at: usize, range: Range<usize>, indent: usize) {
-        let (text, dump) = (&self.log.text, &self.log.dumps[at]);
-        let renamed = self.add_aliases(at);
-        let Some(head) = lines(text, range.clone()).next() else { return };
-        let mut start = range.start;
-        let items = if self.latest.is_empty() { &[][..] } else { &dump.outline(text).items };
-        let inside = &items[items.partition_point(|(_, item)| item.start <= range.start)..];
-        for (anchor, item) in inside.iter().take_while(|(_, item)| item.start < range.end) {
-            if item.start >= start
-                && self.nesting < MAX_NESTING
-                && self.seen.insert(anchor)
-                && let Some(&later) = self.latest.get(anchor).filter(|&&later| later > at)
-            {
-                self.copy(start..item.start, head, indent, &renamed);
-                let depth = lines(text, item.clone()).next().map_or(0, |line| line.indent.saturating_sub(head.indent));
-                self.nesting += 1;
-                self.emit(later, self.log.dumps[later].op.clone(), indent + depth);
-                self.nesting -= 1;
-                start = item.end;
+    /// Adds the op at `path` as the update `at` has it, with later updates in place of what they show again.
+    fn emit(&mut self, at: usize, (dump, item): (usize, usize), path: &[u64], indent: usize) {
+        let History { text, dumps, updates } = self.history;
+        let outline = dumps[dump].outline(text);
+        let own = &outline.items[item];
+        let renamed = self.add_aliases(dump);
+        let Some(head) = lines(text, own.range.clone()).next() else { return };
+        let mut start = own.range.start;
+        let has_updates = !self.latest.is_empty();
+        for (_, inner) in outline.inside(item).take_while(|_| has_updates) {
+            if inner.range.start < start {
+                continue;
             }
+            let inner_path = [path, &inner.path[own.path.len()..]].concat();
+            if let Some(&later) = self.latest.get(&inner_path[..]).filter(|&&later| later > at)
+                && let Some(source) = updates[later].source
+            {
+                self.copy(start..inner.range.start, head, indent, &renamed);
+                let first = lines(text, inner.range.clone()).next();
+                let depth = first.map_or(0, |line| line.indent.saturating_sub(head.indent));
+                self.emit(later, source, &inner_path, indent + depth);
+                start = inner.range.end;
+            }
+            self.seen.insert(inner_path);
         }
-        self.copy(start..range.end.max(start), head, indent, &renamed);
+        self.copy(start..own.range.end.max(start), head, indent, &renamed);
     }
 
     fn copy(&mut self, range: Range<usize>, head: Line, indent: usize, renamed: &Renamed) {
-        for line in lines(&self.log.text, range) {
-            // What is neither indented nor a part of the op itself was written by another thread.
-            let is_own = line.start == head.start || line.indent > head.indent || line.text.starts_with(['}', '^']);
-            if is_own && !line.text.is_empty() {
-                self.parts[1].extend(std::iter::repeat_n(' ', indent + line.indent.saturating_sub(head.indent)));
-                push_line(&mut self.parts[1], line.text, renamed);
-            }
+        for line in lines(&self.history.text, range).filter(|line| line.belongs_to(head)) {
+            self.parts[1].extend(std::iter::repeat_n(' ', indent + line.indent.saturating_sub(head.indent)));
+            push_line(&mut self.parts[1], line.text, renamed);
         }
     }
 
     /// Gives the aliases that needed new names, since an earlier dump means something else by theirs.
     fn add_aliases(&mut self, at: usize) -> Renamed<'a> {
-        let (text, dump) = (&self.log.text, &self.log.dumps[at]);
+        let text = &self.history.text;
+        let dump = &self.history.dumps[at];
         let mut renamed = Renamed::default();
         let is_first = self.parts[1].is_empty();
         for (part, range) in [(0, dump.whole.start..dump.op.start), (2, dump.op.end..dump.whole.end)] {
@@ -141,20 +145,23 @@ impl<'a> Rebuilder<'a> {
         renamed
     }
 
-    /// Puts the anchors that no dump shows a place for at the end of the module, in the order of their first dumps.
-    fn add_strays(&mut self, dumps: std::ops::RangeInclusive<usize>) {
-        let log = self.log;
-        let anchors: Vec<_> = dumps.filter_map(|dump| log.dumps[dump].anchor.as_ref()).collect();
-        let outer = anchors.iter().filter(|anchor| anchor.kind != "func").collect::<FxHashSet<_>>();
-        let outlines = outer.into_iter().map(|anchor| log.dumps[self.latest[anchor]].outline(&log.text));
-        let nested: FxHashSet<_> = outlines.flat_map(|outline| &outline.items).map(|(anchor, _)| anchor).collect();
+    /// Puts the ops that no dump shows a place for at the end of the module, in the order of their first dumps.
+    fn add_unplaced(&mut self, updates: impl Iterator<Item = usize>) {
+        let history = self.history;
         let last_line = self.parts[1].trim_end().rfind('\n').map_or(0, |at| at + 1);
         let end = self.parts[1].split_off(last_line);
-        for anchor in anchors {
-            if !nested.contains(anchor) && self.seen.insert(anchor) {
-                let dump = self.latest[anchor];
-                self.emit(dump, log.dumps[dump].op.clone(), 2);
+        for path in updates.map(|at| &history.updates[at].path) {
+            let latest = self.latest[&path[..]];
+            let Some(source) = history.updates[latest].source else { continue };
+            if (1..=path.len()).any(|length| self.seen.contains(&path[..length])) {
+                continue;
             }
+            self.seen.insert(path.clone());
+            // An op whose name another has gets a module of its own.
+            let (open, close, indent) = if path.len() > 1 { ("  module {\n", "  }\n", 4) } else { ("", "", 2) };
+            self.parts[1] += open;
+            self.emit(latest, source, path, indent);
+            self.parts[1] += close;
         }
         self.parts[1] += &end;
     }
@@ -162,7 +169,7 @@ impl<'a> Rebuilder<'a> {
 
 fn push_line(out: &mut String, mut line: &str, renamed: &Renamed) {
     while let Some(at) = line.find(['#', '!']).filter(|_| !renamed.is_empty()) {
-        let length = 1 + line[at + 1..].bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_.$".contains(b)).count();
+        let length = 1 + line[at + 1..].bytes().take_while(|&byte| is_name_byte(byte)).count();
         let name = &line[at..at + length];
         *out += &line[..at];
         *out += renamed.get(name).map_or(name, String::as_str);

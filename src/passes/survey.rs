@@ -1,13 +1,15 @@
 //! What each run of a log did. This takes reading the IR, so it is done a run at a time.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use super::{Anchor, Log, Outcome};
-use crate::analysis::{Diff, Side, symbol_name};
+use super::anchor::{dumped_op, outline_of};
+use super::log::Log;
+use super::outline::Path;
+use super::runs::Run;
+use crate::analysis::Diff;
 use crate::dialect::Dialects;
-use crate::ir::{Ir, OpId};
-use crate::syntax::{self, Parsed};
+use crate::syntax::Parsed;
 
 /// Each symbol has a count for each dialect, so the ops of any further ones are not counted.
 const MAX_DIALECTS: usize = 256;
@@ -15,8 +17,12 @@ const MAX_DIALECTS: usize = 256;
 /// What one run did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
-    /// How many ops were added, removed and altered; unless the log lacks the IR before or after the run.
+    /// How many ops it added, removed and altered; unless the log does not tell.
     pub counts: Option<[usize; 3]>,
+    /// The same for it and the runs of [`Run::shared_with`] together, if there are any.
+    pub shared_counts: Option<[usize; 3]>,
+    /// Whether the IR before or after it is in the log, but not all of that could be read.
+    pub is_unread: bool,
     /// How many ops of each of [`Survey::dialects`] the program has afterwards, as far as it is known.
     pub ops: Vec<usize>,
 }
@@ -35,84 +41,102 @@ pub struct Survey {
     pub effects: Vec<Effect>,
     /// In the order in which they were met.
     pub dialects: IndexSet<String>,
-    /// The ops by the symbol that they are in, so that a run on one function needs only that one read.
-    by_symbol: FxHashMap<String, Vec<usize>>,
+    /// The ops by the function or module that they are in, so that a run on one function needs only that one read.
+    by_path: BTreeMap<Path, Vec<usize>>,
     total: Vec<usize>,
+    /// The compilation that those counts are of, and whether they cover all of its program.
+    counted: Option<(usize, bool)>,
     /// What the last run left, which is often what the next one starts with.
     last: Option<Parsed>,
 }
 
-/// The op of `parsed` that `anchor` names, or else all of it.
-pub fn anchored<'a>(parsed: &'a Parsed, anchor: Option<&Anchor>) -> Option<Side<'a>> {
-    let ir = &parsed.ir;
-    let whole = Side::parts(parsed).find(|side| ir.walk(side.root).nth(1).is_some()).or(Side::parts(parsed).next())?;
-    let is_named = |&op: &OpId, Anchor { kind, symbol }: &Anchor| {
-        let first_inside = || ir.ops_in(ir.blocks_of(op).next()?).next().and_then(|first| symbol_name(ir, first));
-        ir.op_name(op).rsplit('.').next() == Some(kind) && symbol_name(ir, op).or_else(first_inside) == Some(symbol)
+/// `--mlir-print-skip-regions` prints `{...}` for a region.
+fn skips_regions(text: &str) -> bool {
+    text.match_indices("{...}").any(|(at, _)| {
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        line.matches('"').count() % 2 == 0 && !line.contains("//")
+    })
+}
+
+/// Whether nothing of the program is missing from `parsed`, so that a diff would find any change.
+pub(crate) fn is_fully_read(parsed: &Parsed) -> bool {
+    !parsed.has_errors() && !skips_regions(&parsed.text)
+}
+
+fn count_changes(log: &Log, run: &Run, old: &Parsed, new: &Parsed) -> Option<[usize; 3]> {
+    if !is_fully_read(old) || !is_fully_read(new) {
+        return None;
+    }
+    let diffs = match run.anchor {
+        Some(_) => vec![Diff::of_dumps(dumped_op(old)?, dumped_op(new)?)],
+        None => log.compare(old, new),
     };
-    let root = anchor.and_then(|anchor| ir.walk(whole.root).find(|op| is_named(op, anchor)));
-    Some(Side { root: root.unwrap_or(whole.root), ..whole })
+    Some(Diff::total(&diffs))
 }
 
 impl Survey {
     /// Looks at one more run. Gives how many bytes that took, or `None` once there are no more.
     pub fn advance(&mut self, log: &Log, dialects: &Dialects) -> Option<usize> {
         let run = log.runs().get(self.effects.len())?;
-        let anchor = run.anchor.as_ref();
-        let is_known = !matches!(run.outcome, Outcome::Unknown | Outcome::CutShort);
-        let (before, after) = (log.before(run).filter(|_| is_known), log.after(run).unwrap_or_default());
+        let before = log.before(run).filter(|_| run.has_result);
+        let after = log.after(run).unwrap_or_default();
         let size = after.len();
-        if self.effects.is_empty() && anchor.is_some() && log.is_whole(run) {
-            self.count(&syntax::parse(log.module(run), dialects), None);
+        let counted = Some((run.compilation, log.is_whole(run)));
+        if std::mem::replace(&mut self.counted, counted) != counted && run.anchor.is_some() {
+            self.count(&log.read(log.module(run), dialects), &Path::new());
         }
-        let last = self.last.take();
-        let (counts, new) = match last {
-            Some(last) if last.text == after && before.as_ref() == Some(&after) => (Some([0; 3]), last),
-            _ => {
-                let new = syntax::parse(after, dialects);
-                self.count(&new, anchor);
-                let counts = before.and_then(|before| {
-                    if before == new.text {
-                        return Some([0; 3]);
-                    }
-                    let old =
-                        last.filter(|last| last.text == before).unwrap_or_else(|| syntax::parse(before, dialects));
-                    Some(Diff::new(anchored(&old, anchor)?, anchored(&new, anchor)?).changes.counts())
-                });
-                (counts, new)
+        let mut last = self.last.take();
+        let is_same = before.as_ref() == Some(&after);
+        let new = last.take_if(|last| is_same && last.text == after).unwrap_or_else(|| log.read(after, dialects));
+        self.count(&new, &run.path);
+        let has_both = before.is_some();
+        let counts = before.and_then(|before| {
+            if is_same {
+                return (!skips_regions(&before)).then_some([0; 3]);
             }
-        };
-        self.last = Some(new).filter(|_| self.effects.len() + 1 < log.runs().len());
-        self.effects.push(Effect { counts, ops: self.total.clone() });
+            let old = last.filter(|last| last.text == before).unwrap_or_else(|| log.read(before, dialects));
+            count_changes(log, run, &old, &new)
+        });
+        let is_own = run.shared_with.is_empty() || is_same;
+        let is_counted = !skips_regions(&new.text) && (!new.has_errors() || new.ir.all_ops().nth(1).is_some());
+        self.effects.push(Effect {
+            counts: counts.filter(|_| is_own),
+            shared_counts: counts.filter(|_| !is_own),
+            is_unread: has_both && counts.is_none(),
+            ops: if is_counted { self.total.clone() } else { Vec::new() },
+        });
+        self.last = Some(new).filter(|_| self.effects.len() < log.runs().len());
         Some(size)
     }
 
-    fn count(&mut self, parsed: &Parsed, anchor: Option<&Anchor>) {
-        let Some(Side { ir, root, .. }) = anchored(parsed, anchor) else { return };
-        if anchor.is_none() {
-            (self.by_symbol, self.total) = Default::default();
+    /// Takes `parsed` as the op at `path`.
+    fn count(&mut self, parsed: &Parsed, path: &Path) {
+        let inside = self.by_path.range(path.clone()..).take_while(|(other, _)| other.starts_with(path));
+        for path in inside.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            let earlier = self.by_path.remove(&path).unwrap_or_default();
+            self.total.iter_mut().zip(earlier).for_each(|(total, count)| *total -= count);
         }
-        let mut found = FxHashMap::<&str, Vec<usize>>::default();
-        for op in ir.walk(root).filter(|&op| ir.op_name(op) != "builtin.module") {
+        let ir = &parsed.ir;
+        let outline = outline_of(&parsed.text);
+        let mut found = vec![Vec::new(); outline.items.len()];
+        let mut item = 0;
+        for op in ir.all_ops().filter(|&op| ir.op_name(op) != "builtin.module") {
             let dialect = ir.op_name(op).split('.').next().unwrap_or_default();
             let index = match self.dialects.get_index_of(dialect) {
                 Some(index) => index,
                 None if self.dialects.len() == MAX_DIALECTS => continue,
                 None => self.dialects.insert_full(dialect.into()).0,
             };
-            let counts = found.entry(nearest_symbol(ir, op)).or_default();
+            // An implicit op goes with the op before it.
+            item = ir[op].span().map_or(item, |span| outline.at(span.start as usize));
+            let counts = &mut found[item];
             counts.resize(counts.len().max(index + 1), 0);
             counts[index] += 1;
         }
         self.total.resize(self.dialects.len(), 0);
-        for (symbol, counts) in found {
+        for (item, counts) in outline.items.iter().zip(found) {
             self.total.iter_mut().zip(&counts).for_each(|(total, count)| *total += count);
-            let earlier = self.by_symbol.insert(symbol.into(), counts).unwrap_or_default();
-            self.total.iter_mut().zip(earlier).for_each(|(total, count)| *total -= count);
+            self.by_path.insert([&path[..], &item.path].concat(), counts);
         }
     }
-}
-
-fn nearest_symbol(ir: &Ir, op: OpId) -> &str {
-    std::iter::once(op).chain(ir.ancestors(op)).find_map(|op| symbol_name(ir, op)).unwrap_or_default()
 }

@@ -3,16 +3,26 @@
 //! This runs only on text that does not read as it stands. Lines that are not IR become comments, so that nothing is
 //! lost and line numbers hold.
 
-use super::parts::divider;
+use std::borrow::Cow;
+
+use super::parts::{is_divider, starts_like_mlir};
+
+/// Starts each comment that is made of a line which is not IR, so that such lines can be left out of what is shared.
+const NOT_IR: &str = "// [not IR] ";
 
 /// One repair: what it is called, and the new text if it applies.
 type Repair = (&'static str, fn(&str) -> Option<String>);
+
+const TRACE_REPAIR: &str = "made comments of the `-debug` trace";
 
 const REPAIRS: &[Repair] = &[
     ("took it out of a quoted string", unquote),
     ("removed terminal colour codes", strip_colours),
     ("replaced unusual spaces or quotes", plain_characters),
+    (TRACE_REPAIR, comment_debug_trace),
     ("removed a prefix from its lines", strip_prefixes),
+    // Now that the timestamps of a CI log are off.
+    (TRACE_REPAIR, comment_debug_trace),
     ("made comments of the text around the Markdown code blocks", unfence),
     ("made comments of the lines that are not IR", comment_noise),
 ];
@@ -35,6 +45,49 @@ pub(crate) fn unstyled(text: &str) -> Option<String> {
     let uncoloured = strip_colours(text);
     let rest = uncoloured.as_deref().unwrap_or(text);
     rest.contains('\u{a0}').then(|| plain_characters(rest)).flatten().or(uncoloured)
+}
+
+/// The text without the prefixes of a logger, if it has any.
+pub(crate) fn without_prefixes(text: &str) -> Option<String> {
+    let unquoted = unquote(text);
+    strip_prefixes(unquoted.as_deref().unwrap_or(text)).or(unquoted)
+}
+
+/// A cleaned text without what its lines said that were not IR, but for the compiler's diagnostics. Each line stays, so
+/// that places in the IR hold.
+pub(crate) fn without_other_output(text: &str) -> Cow<'_, str> {
+    if !text.contains(NOT_IR) {
+        return text.into();
+    }
+    let mut out = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        match line.trim_start().strip_prefix(NOT_IR) {
+            Some(said) if !is_diagnostic(said) => out.extend(["//", &line[line.trim_end().len()..]]),
+            _ => out += line,
+        }
+    }
+    out.into()
+}
+
+/// Whether `line` starts a diagnostic of MLIR's: one with a location before its severity or, from Python, after it.
+pub(crate) fn is_diagnostic(line: &str) -> bool {
+    let splits = ["error: ", "warning: ", "note: ", "remark: "].into_iter().filter_map(|word| line.split_once(word));
+    let Some((before, after)) = splits.min_by_key(|(before, _)| before.len()) else { return false };
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let is_location = |text: &str| {
+        let has_line = text.split_once(':').is_some_and(|(file, _)| !is_number(file))
+            && text.rsplit(':').next().is_some_and(is_number);
+        has_line || text.starts_with("loc(")
+    };
+    match before.trim() {
+        "" => after.split_once(": ").is_some_and(|(place, _)| place.starts_with('"') && is_location(place)),
+        before => before.strip_suffix(':').is_some_and(is_location),
+    }
+}
+
+/// Whether `line` is the one by which a diagnostic points into the source line that it quotes.
+pub(crate) fn is_caret_line(line: &str) -> bool {
+    line.contains('^') && line.trim().chars().all(|c| "^~ ".contains(c))
 }
 
 /// `'module {\n}'`, `b"..."` or `r"""..."""`, perhaps after a prompt or an assignment.
@@ -77,12 +130,9 @@ fn unquote(text: &str) -> Option<String> {
     Some(out)
 }
 
+/// A line at a time, so that a code which is cut takes no more than its line with it.
 fn strip_colours(text: &str) -> Option<String> {
-    let (first, rest) = text.split_once("\x1b[")?;
-    let after_code = |piece: &str| {
-        piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').get(1..).unwrap_or_default().to_string()
-    };
-    Some(first.to_string() + &rest.split("\x1b[").map(after_code).collect::<String>())
+    text.contains('\x1b').then(|| text.split_inclusive('\n').flat_map(anstream::adapter::strip_str).collect())
 }
 
 /// The characters of a line, each with whether it is code: outside strings and comments.
@@ -114,34 +164,10 @@ fn plain_characters(text: &str) -> Option<String> {
         _ => Some(c),
     };
     let characters = |line| {
-        let is_divider = divider(str::replace(line, '\u{a0}', " ").trim()).is_some();
+        let is_divider = is_divider(str::replace(line, '\u{a0}', " ").trim());
         code_chars(line).map(move |(c, is_code)| (c, is_code || is_divider))
     };
     Some(text.split_inclusive('\n').flat_map(characters).filter_map(plain).collect())
-}
-
-/// Whether a line, without its indentation, begins as a statement of MLIR does.
-fn starts_like_mlir(line: &str) -> bool {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
-    let rest = line.trim_start_matches(['%', '#', '!', '"', '^']);
-    let (name, after) = rest.split_at(rest.find(|c| !is_name(c)).unwrap_or(rest.len()));
-    let after = after.trim_start();
-    match &line[..line.len() - rest.len()] {
-        _ if name.is_empty() => line.starts_with("{-#") || divider(line.trim_end()).is_some(),
-        "%" => after.split_once('=').is_some_and(|(names, _)| names.chars().all(|c| is_name(c) || "%:,- ".contains(c))),
-        "#" | "!" => after.starts_with('='),
-        "\"" => name.contains('.') && after.starts_with("\"("),
-        "^" => after.starts_with([':', '(']),
-        "" if name == "module" => after.starts_with(['{', '@']) || after.starts_with("attributes"),
-        "" if name == "func" => after.trim_start_matches("private ").starts_with('@'),
-        "" if name == "return" => after.is_empty() || after.starts_with('%'),
-        "" => {
-            let is_op_name =
-                name.starts_with(|c: char| c.is_ascii_lowercase()) && name.trim_end_matches('.').contains('.');
-            is_op_name && !name.ends_with('.') && !after.starts_with(':') && after.contains(['%', '@', '{'])
-        }
-        _ => false,
-    }
 }
 
 /// What stands before the MLIR in a line that does not begin with it.
@@ -193,7 +219,7 @@ fn strip_prefixes(text: &str) -> Option<String> {
 }
 
 fn as_comment(line: &str) -> String {
-    if line.trim().is_empty() || line.trim_start().starts_with("//") { line.into() } else { format!("// {line}") }
+    if line.trim().is_empty() || line.trim_start().starts_with("//") { line.into() } else { format!("{NOT_IR}{line}") }
 }
 
 /// Each block of MLIR becomes a part of its own, since two examples may use the same names.
@@ -231,12 +257,11 @@ fn comment_noise(text: &str) -> Option<String> {
     let mut lines = text.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {
         let code = line.trim();
-        if divider(code).is_some() {
+        if is_divider(code) {
             depth = 0;
         }
         // A diagnostic quotes its source line, with a caret below it.
-        let is_caret = |line: &str| line.contains('^') && line.trim().chars().all(|c| "^~ ".contains(c));
-        is_quoted = lines.peek().is_some_and(|next| is_caret(next)) || (is_quoted && is_caret(code));
+        is_quoted = lines.peek().is_some_and(|next| is_caret_line(next)) || (is_quoted && is_caret_line(code));
         let continues = in_statement
             && (line.starts_with([' ', '\t']) || code.starts_with([':', '{', '-', ')']) && !code.starts_with("--"));
         // What looks like damaged IR stays, so that it is reported.
@@ -248,11 +273,59 @@ fn comment_noise(text: &str) -> Option<String> {
             continue;
         }
         out += line;
-        let step = |(c, is_code): (char, bool)| {
-            if is_code { i32::from("{([".contains(c)) - i32::from("})]".contains(c)) } else { 0 }
-        };
-        depth = (depth + code_chars(line).map(step).sum::<i32>()).max(0);
+        depth = (depth + bracket_balance(line)).max(0);
         in_statement = !code.starts_with("//") && !code.ends_with('}');
     }
     Some(out)
+}
+
+/// How many more brackets `line` opens than it closes.
+fn bracket_balance(line: &str) -> i32 {
+    let code = code_chars(line).filter(|&(_, is_code)| is_code);
+    code.map(|(c, _)| i32::from("{([".contains(c)) - i32::from("})]".contains(c))).sum()
+}
+
+/// `line` without the `[greedy-rewriter:1] ` that LLVM puts before debug output.
+fn without_debug_tag(line: &str) -> &str {
+    let is_tag = |tag: &str| tag.starts_with(|c: char| c.is_ascii_alphabetic()) && tag.ends_with(char::is_numeric);
+    match line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        Some((tag, rest)) if is_tag(tag) => rest.strip_prefix(' ').unwrap_or(rest),
+        _ => line,
+    }
+}
+
+/// The greedy and conversion drivers trace their work in braces of their own, and echo ops inside those. Only a dump
+/// starts at the left edge.
+fn comment_debug_trace(text: &str) -> Option<String> {
+    let starts_trace = |line: &str| {
+        !line.starts_with("//")
+            && ["Processing operation : '", "Legalizing operation : '"].iter().any(|it| line.contains(it))
+    };
+    if !text.lines().any(starts_trace) {
+        return None;
+    }
+    let mut out = Vec::<Cow<str>>::new();
+    let mut depth = 0;
+    let mut has_ir = false;
+    let mut part_has_ir = false;
+    for line in text.split_inclusive('\n').map(without_debug_tag) {
+        if is_divider(line.trim()) {
+            depth = 0;
+            part_has_ir = false;
+        } else if depth > 0 || starts_like_mlir(line) {
+            // The compiler's result follows the last dump with no header of its own.
+            let follows_trace = |last: &&mut Cow<str>| part_has_ir && depth == 0 && last.trim_start().starts_with("//");
+            if let Some(last) = out.iter_mut().rfind(|line| !line.trim().is_empty()).filter(follows_trace) {
+                *last = "// -----\n".into();
+            }
+            depth = (depth + bracket_balance(line)).max(0);
+            has_ir = true;
+            part_has_ir = true;
+        } else {
+            out.push(as_comment(line).into());
+            continue;
+        }
+        out.push(line.into());
+    }
+    has_ir.then(|| out.concat())
 }

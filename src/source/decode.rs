@@ -2,10 +2,14 @@
 
 use super::{Diagnostic, Span};
 use flate2::read::MultiGzDecoder;
+use std::borrow::Cow;
 use std::io::Read;
 
 /// The most input that is read, before and after gunzip.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
+
+/// The most invalid bytes that get a warning each.
+const MAX_INVALID_BYTES: usize = 100;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
@@ -34,21 +38,38 @@ const BINARY_FORMATS: &[(usize, &[u8], &str)] = &[
     (257, b"ustar", "this is a tar archive, not MLIR text; unpack it with `tar -xf FILE`"),
 ];
 
-const UNKNOWN_BINARY: &str = "this is a binary file, not MLIR text; a model has to be imported first, as with \
-    `tf-mlir-translate --graphdef-to-mlir FILE` or `iree-import-onnx FILE`";
+const UNKNOWN_BINARY: &str = "this is a binary file, or UTF-16 without a byte order mark. Save a text as UTF-8; \
+    import a model first, as with `tf-mlir-translate --graphdef-to-mlir FILE` or `iree-import-onnx FILE`";
 
-/// The text of a file: unpacked if it is gzip, from UTF-8 or UTF-16, without a byte order mark.
+/// The text of a file: unpacked if it is gzip, and read as UTF-8 unless it starts with the byte order mark of UTF-16.
 ///
 /// What could be recovered is always returned. With an error it may be nothing.
 pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     let bytes = if bytes.starts_with(GZIP) { gunzip(&bytes, &mut diagnostics) } else { bytes };
-    match to_text(bytes, &mut diagnostics) {
-        // Classic Mac OS ends lines with a carriage return alone.
-        Ok(text) if !text.contains('\n') => (text.replace('\r', "\n"), diagnostics),
-        Ok(text) => (text, diagnostics),
-        Err(message) => (String::new(), vec![Diagnostic::error(Span::default(), message)]),
+    let refuse = |message: &str| (String::new(), vec![Diagnostic::error(Span::default(), message)]);
+    if bytes.len() > MAX_INPUT_BYTES {
+        return refuse(&too_large());
     }
+    let (text, _, has_invalid_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(message) = binary_format(&bytes, &text) {
+        return refuse(message);
+    }
+    if has_invalid_bytes {
+        diagnostics.extend(invalid_bytes(&text));
+    }
+    // Most files are their own text, and a copy would double the memory that a large one takes.
+    if matches!(text, Cow::Borrowed(same) if same.len() == bytes.len()) {
+        return (String::from_utf8(bytes).unwrap_or_default(), diagnostics);
+    }
+    (text.into_owned(), diagnostics)
+}
+
+/// A warning at each place where [`decode`] has replaced bytes.
+pub(crate) fn invalid_bytes(text: &str) -> impl Iterator<Item = Diagnostic> {
+    let message = "this byte is not valid in the file's encoding, and is read as U+FFFD; save the file as UTF-8";
+    let places = text.match_indices(char::REPLACEMENT_CHARACTER).take(MAX_INVALID_BYTES);
+    places.map(move |(at, mark)| Diagnostic::warning(Span::new(at, at + mark.len()), message))
 }
 
 fn gunzip(packed: &[u8], diagnostics: &mut Vec<Diagnostic>) -> Vec<u8> {
@@ -63,46 +84,13 @@ pub(crate) fn too_large() -> String {
     format!("the input is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)
 }
 
-fn to_text(mut bytes: Vec<u8>, diagnostics: &mut Vec<Diagnostic>) -> Result<String, String> {
-    if bytes.len() > MAX_INPUT_BYTES {
-        return Err(too_large());
-    }
-    if let Some(text) = from_utf16(&bytes) {
-        return Ok(text);
-    }
-    let head = &bytes[..bytes.len().min(4096)];
-    let controls = head.iter().filter(|&&b| b < 9 || (14..27).contains(&b)).count();
-    let is_binary = controls > 0 || std::str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
-    let signed = |(at, signature, _): &&(usize, &[u8], &str)| head.get(*at..).is_some_and(|b| b.starts_with(signature));
-    if let Some((_, _, message)) = BINARY_FORMATS.iter().find(signed).filter(|_| is_binary) {
-        return Err(message.to_string());
-    }
-    if controls * 32 > head.len() {
-        return Err(UNKNOWN_BINARY.into());
-    }
-    if bytes.starts_with(b"\xef\xbb\xbf") {
-        bytes.drain(..3);
-    }
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| {
-        let at = error.utf8_error().valid_up_to();
-        let message = "the text is not valid UTF-8; such bytes are read as Latin-1";
-        diagnostics.push(Diagnostic::warning(Span::new(at, at), message));
-        let chunks = error.as_bytes().utf8_chunks();
-        chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&b| char::from(b)))).collect()
-    }))
-}
-
-/// UTF-16 shows by its byte order mark, or else by the zero byte of each ASCII character.
-fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let is_ascii = |low: usize| {
-        bytes.len() >= 8
-            && bytes.chunks_exact(2).take(16).all(|unit| unit[1 - low] == 0 && (9..127).contains(&unit[low]))
-    };
-    let (low, body) = match bytes {
-        [0xff, 0xfe, body @ ..] => (0, body),
-        [0xfe, 0xff, body @ ..] => (1, body),
-        _ => ((0..2).find(|&low| is_ascii(low))?, bytes),
-    };
-    let units = body.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[low], unit[1 - low]]));
-    Some(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+/// What to say of `bytes`, which read as `text`, if they are no text at all.
+fn binary_format(bytes: &[u8], text: &str) -> Option<&'static str> {
+    let head = || text.chars().take(4096);
+    let controls = head().filter(|c| matches!(c, '\0'..'\t' | '\x0e'..'\x1b')).count();
+    let is_binary = controls > 0 || head().any(|c| c == char::REPLACEMENT_CHARACTER);
+    let signed =
+        |(at, signature, _): &&(usize, &[u8], &str)| bytes.get(*at..).is_some_and(|b| b.starts_with(signature));
+    let known = BINARY_FORMATS.iter().find(signed).filter(|_| is_binary).map(|(_, _, message)| *message);
+    known.or((controls * 32 > head().count()).then_some(UNKNOWN_BINARY))
 }

@@ -13,12 +13,12 @@ mod parts;
 mod position;
 mod words;
 
-pub(crate) use clean::{clean, unstyled};
+pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
 pub(crate) use decode::too_large;
 pub use decode::{MAX_INPUT_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use foreign::foreign_format;
-pub(crate) use parts::split_parts;
+pub(crate) use parts::{dump_header, split_parts};
 pub(crate) use position::Utf16Offsets;
 pub use position::{LineIndex, Position, Span};
 pub(crate) use words::{count, listed, shortened};

@@ -68,7 +68,7 @@ fn answer(method: Method, state: State) -> Answer {
         Method::Rewrite => Answer::Rewritten(rewrite(read(), &state)),
         Method::LightSvg => draw(Theme::Light),
         Method::DarkSvg => draw(Theme::Dark),
-        Method::Fragment => Answer::Text(link::to_fragment(&state)),
+        Method::Fragment => Answer::Text(link::to_fragment(&state.without_other_output())),
     }
 }
 

@@ -135,6 +135,7 @@ fn log(text: &str) {
     for run in log.runs() {
         _ = (log.module(run), log.before(run), log.after(run), log.messages(run));
     }
+    log.dumps_only();
     let mut survey = Survey::default();
     while survey.advance(&log, &ALL_TABLES).is_some() {}
     assert_eq!(survey.effects.len(), log.runs().len());

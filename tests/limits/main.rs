@@ -137,9 +137,10 @@ fn dialects_in_a_log() {
 }
 
 #[test]
-fn dumps_in_each_other_are_rebuilt_no_deeper_than_they_could_be_read() {
-    let dumps = many(2000, |n| format!("{DUMP}t.m @m{n} {{\n  t.m @m{} {{\n  }}\n}}\n", n + 1));
+fn dumps_are_put_back_up_to_32_ops_deep() {
+    let dumps = many(100, |n| format!("{DUMP}t.m @m{n} {{\n  t.m @m{} {{\n  }}\n}}\n", n + 1));
     let log = Log::new(format!("{DUMP}module {{\n  t.m @m0 {{\n  }}\n}}\n{dumps}"), 1).unwrap();
-    let module = log.module(log.runs().last().unwrap());
-    assert!(module.contains("@m500 ") && !module.contains("@m501 "));
+    let depth = |run: usize| log.runs()[run].anchor.as_ref().unwrap().symbol_path.split("::").count();
+    assert_eq!([depth(32), depth(33)], [32, 1]);
+    assert!(log.module(log.runs().last().unwrap()).contains("@m100 "));
 }

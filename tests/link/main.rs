@@ -167,7 +167,7 @@ fn a_focus_and_folded_scopes_survive() {
 }
 
 #[test]
-fn a_log_too_large_for_the_editor_is_saved_whole() {
+fn a_log_too_large_for_the_editor_is_saved_with_all_its_dumps() {
     let dump = "// -----// IR Dump After CSE (cse) //----- //\nmodule {\n}\n";
     for (size, is_editable) in [(32 << 20, true), ((32 << 20) + 1, false)] {
         let log = format!("{dump}{}\n{dump}", "x".repeat(size - 2 * dump.len() - 1));
@@ -176,8 +176,22 @@ fn a_log_too_large_for_the_editor_is_saved_whole() {
         let own = responses.into_iter().find_map(|it| if let Response::Text(text) = it { Some(text) } else { None });
         assert_eq!(own.as_ref() == Some(&log), is_editable);
         page.transfer(Transfer::Capture(State::new(own.unwrap()).into(), None, Purpose::Save));
-        assert!(link::from_document(page.out.as_bytes()).unwrap().ir == log);
+        assert!(link::from_document(page.out.as_bytes()).unwrap().ir == format!("{dump}\n{dump}\n"));
     }
+}
+
+#[test]
+fn other_output_around_ir_stays_behind_and_the_step_still_opens() {
+    let text = format!("+ export TOKEN=hunter2\n{IR}a.mlir:1:2: remark: seen\nlogin with hunter2\n");
+    let cleaned = irscope::syntax::read(text, &Dialects::bundled_for(&[IR])).text;
+    let mut page = Page::with_patterns(&cleaned, PATTERNS);
+    page.go(Goal::Step);
+    page.select(7, 12);
+    let shared = page.shared(Purpose::Share);
+    assert!(!shared.ir.contains("hunter2") && shared.ir.contains("remark: seen"), "{}", shared.ir);
+    assert_eq!(Page::open(shared).summary(), page.summary());
+    page.transfer(Transfer::Capture(page.state.clone().into(), None, Purpose::Save));
+    assert!(page.out.contains("stablehlo") && !page.out.contains("hunter2"));
 }
 
 #[test]

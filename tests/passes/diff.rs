@@ -79,3 +79,65 @@ fn the_words_of_an_unknown_op_count_and_the_names_of_aliases_do_not() {
     assert_eq!(differences(&text("map", "d0", "left"), &text("map", "d0", "right")).len(), 1);
     assert_eq!(differences(&text("map", "d0", "left"), &text("map", "d0 + 1", "left")).len(), 1);
 }
+
+#[test]
+fn the_blob_of_a_resource_counts() {
+    let text = |op: &str, blob: &str| {
+        format!("{op}\n{{-#\n  dialect_resources: {{ builtin: {{ w: \"0x04000000{blob}\" }} }}\n#-}}")
+    };
+    let exact = "%0 = arith.constant dense_resource<w> : tensor<1xi32>";
+    assert_eq!(differences(&text(exact, "0A000000"), &text(exact, "0a000000")), NONE);
+    assert_eq!(
+        differences(&text(exact, "01000000"), &text(exact, "02000000")),
+        ["~ arith.constant; the contents of attribute value"]
+    );
+    let inferred = "%0 = my.weights from dense_resource<w> : tensor<1xi32>";
+    assert_eq!(differences(&text(inferred, "01000000"), &text(inferred, "02000000")).len(), 1);
+    let external = |value: &str| format!("t.a\n{{-#\n  external_resources: {{ tool: {{ key: {value} }} }}\n#-}}");
+    assert_eq!(differences(&external("true"), &external("false")), ["~ builtin.module; external resources"]);
+}
+
+#[test]
+fn outside_inputs_go_by_their_names_and_have_types() {
+    let old = "%0 = arith.subi %a, %b : i32";
+    assert_eq!(
+        differences(old, "%0 = arith.subi %b, %a : i32"),
+        ["~ arith.subi; operand 0: %a → %b; operand 1: %b → %a"]
+    );
+    assert_eq!(differences(old, "%0 = arith.subi %x, %y : i32"), NONE);
+    assert_eq!(
+        differences("\"t.use\"(%a) : (i32) -> ()", "\"t.use\"(%a) : (i64) -> ()"),
+        ["~ t.use; types of outside inputs: i32 → i64"]
+    );
+}
+
+#[test]
+fn spacing_counts_only_between_words() {
+    let op = |ty: &str| format!("\"t.make\"() : () -> !t.type<{ty}>");
+    assert_eq!(differences(&op("1 23"), &op("12 3")).len(), 1);
+    assert_eq!(differences(&op("4 x f32, a  b"), &op(" 4xf32,a b")), NONE);
+}
+
+#[test]
+fn an_alias_too_large_to_expand_counts_by_its_definition() {
+    let text = |end: char| format!("#a = \"{}{end}\"\n#b = [#a]\n\"t.a\"() {{k = #b}} : () -> ()", "x".repeat(70_000));
+    assert_eq!(differences(&text('1'), &text('2')), ["~ t.a; the contents of attribute k"]);
+}
+
+#[test]
+fn the_ops_that_survive_a_fold_are_the_ones_that_are_paired() {
+    let function = |body: &str| format!("func.func @f(%x: i32, %k: i32) -> i32 {{\n{body}\nreturn %r : i32\n}}");
+    let long = function(
+        "%zero = arith.constant 0 : i32\n%one = arith.constant 1 : i32\n%same = arith.muli %x, %one : i32
+         %p = arith.muli %same, %k : i32\n%s = arith.addi %p, %p : i32\n%r = arith.addi %s, %zero : i32",
+    );
+    let short = function("%p = arith.muli %x, %k : i32\n%r = arith.addi %p, %p : i32");
+    assert_eq!(
+        differences(&long, &short).into_iter().filter(|row| row.starts_with('~')).collect::<Vec<_>>(),
+        [
+            "~ arith.muli; operand 0: %same (arith.muli) → %x",
+            "~ func.return; operand 0: %r (arith.addi) → %r (arith.addi)"
+        ]
+    );
+    assert_eq!(differences(&short, &long).iter().filter(|row| row.starts_with('~')).count(), 2);
+}

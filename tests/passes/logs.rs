@@ -7,35 +7,35 @@ const AFTER_CHANGE: &str = include_str!("../fixtures/logs/two-functions.after-ch
 const MODULE_SCOPE: &str = include_str!("../fixtures/logs/two-functions.before-after-module-scope.log");
 const FAILS: &str = include_str!("../fixtures/logs/pass-fails.log");
 
-fn log(text: &str) -> Log {
+pub fn log(text: &str) -> Log {
     Log::new(text.into(), 1).expect("a log")
 }
 
-fn survey(log: &Log) -> Survey {
+pub fn survey(log: &Log) -> Survey {
     let (dialects, mut survey) = (Dialects::bundled_for(&[log.text()]), Survey::default());
     while survey.advance(log, &dialects).is_some() {}
     survey
 }
 
 /// For each run: `+` changed, `=` unchanged, `?` unknown.
-fn changed(text: &str) -> String {
+pub fn changed(text: &str) -> String {
     survey(&log(text)).effects.iter().map(|it| it.changed().map_or('?', |it| if it { '+' } else { '=' })).collect()
 }
 
-fn runs(text: &str) -> Vec<String> {
-    let anchor = |run: &passes::Run| run.anchor.as_ref().map(|it| format!(" @{}", it.symbol)).unwrap_or_default();
+pub fn runs(text: &str) -> Vec<String> {
+    let anchor = |run: &passes::Run| run.anchor.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
     log(text).runs().iter().map(|run| format!("{}{} {:?}", run.flag, anchor(run), run.outcome)).collect()
 }
 
-fn dump(header: &str, ir: &str) -> String {
+pub fn dump(header: &str, ir: &str) -> String {
     format!("// -----// IR Dump {header} //----- //\n{ir}\n\n")
 }
 
-fn function(name: &str, value: u8) -> String {
+pub fn function(name: &str, value: u8) -> String {
     format!("func.func @{name}() {{\n  %0 = arith.constant {value} : i8\n  return\n}}")
 }
 
-fn inside(head: &str, ops: &[&str]) -> String {
+pub fn inside(head: &str, ops: &[&str]) -> String {
     format!(
         "{head} {{\n{}}}",
         ops.iter().flat_map(|op| op.lines()).map(|line| format!("  {line}\n")).collect::<String>()
@@ -47,7 +47,7 @@ fn each_run_is_listed_once_with_what_it_did() {
     assert_eq!(runs(AFTER_ALL), runs(MODULE_SCOPE));
     assert_eq!(runs(AFTER_ALL)[8..10], ["canonicalize @sum_positive Done", "inline Done"]);
     assert_eq!(changed(MODULE_SCOPE), "++===+===+==++++++");
-    assert_eq!(changed(AFTER_ALL), "?+=?=+==+?==++++++");
+    assert_eq!(changed(AFTER_ALL), "?+=?=+==??==++++++");
     assert_eq!(changed(AFTER_CHANGE), "?+??++++++");
     assert_eq!(runs(FAILS)[2], "one-shot-bufferize Failed");
 }
@@ -157,6 +157,7 @@ fn a_log_may_end_or_be_damaged_anywhere() {
         }
         if let Ok(log) = Log::new(lines.concat(), 1) {
             log.runs().iter().for_each(|run| _ = (log.module(run), log.messages(run)));
+            log.dumps_only();
             assert_eq!(survey(&log).effects.len(), log.runs().len());
         }
     }

@@ -1,7 +1,9 @@
 //! Pass logs, and the structural diff.
 
+mod blame;
 mod diff;
 mod logs;
+mod mutations;
 mod seeded;
 
 use irscope::analysis::{Diff, Side};

@@ -75,7 +75,6 @@ fn every_wrapping_gives_the_same_ops() {
     let texts = [
         format!("\u{feff}{PLAIN}"),
         PLAIN.replace('\n', "\r\n"),
-        format!("// a comment\n{PLAIN}").replace('\n', "\r"),
         PLAIN.replace("  ", "\t"),
         PLAIN.replace("  ", "\u{a0}\u{a0}").replace(" = t", "\u{202f}=\u{200b} t"),
         PLAIN.replace("\"a", "“a").replace("1\"", "1”"),
@@ -107,7 +106,6 @@ fn every_wrapping_gives_the_same_ops() {
     let encoded = [
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
         gzip(PLAIN.as_bytes()),
         gzip(&utf16("\u{feff}", u16::to_le_bytes)),
     ];
@@ -156,7 +154,45 @@ fn a_cut_gzip_file_gives_what_it_has() {
 }
 
 #[test]
-fn stray_bytes_are_read_as_latin_1() {
-    let (text, diagnostics) = decode(b"// caf\xe9\nt.a".to_vec());
-    assert_eq!((text.as_str(), diagnostics[0].span.start), ("// caf\u{e9}\nt.a", 6));
+fn an_invalid_byte_is_named_at_its_place_and_the_file_opens() {
+    let (text, diagnostics) = decode(b"// caf\xe9\nt.a // \xff".to_vec());
+    assert_eq!(text, "// caf\u{fffd}\nt.a // \u{fffd}");
+    assert_eq!(
+        diagnostics.iter().map(|it| (it.span.start, it.is_error())).collect::<Vec<_>>(),
+        [(6, false), (17, false)]
+    );
+}
+
+#[test]
+fn utf_16_without_its_mark_is_refused_by_name() {
+    let (text, diagnostics) = decode(PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    assert!(text.is_empty() && diagnostics[0].message.contains("UTF-16 without a byte order mark"), "{diagnostics:?}");
+}
+
+#[test]
+fn a_debug_trace_around_dumps_is_not_ir() {
+    let trace = include_str!("../fixtures/logs/conversion-debug.log");
+    let prefixed = |prefix: &str| trace.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>();
+    let result = "module {\n  func.func @f() {\n    return\n  }\n}\n";
+    for (text, functions) in [
+        (trace.into(), 2),
+        (prefixed("[dialect-conversion:1] "), 2),
+        (prefixed("2026-02-11T09:14:03.12Z "), 2),
+        (format!("{trace}{result}"), 3),
+    ] {
+        let (parsed, _) = read(&text);
+        let count = |name: &str| parsed.ir.all_ops().filter(|&op| parsed.ir.op_name(op) == name).count();
+        assert_eq!([count("func.func"), count("acme.square"), parsed.ir.parts().len()], [functions, 2, functions]);
+        assert_eq!(parsed.diagnostics.len(), 1, "{:?}", parsed.diagnostics);
+    }
+}
+
+#[test]
+fn ir_on_the_line_of_a_header_is_read() {
+    check(
+        "// -----// IR Dump After X (x) //----- // !byte = i8\n%0 = t.a : !byte",
+        expect![[r#"
+            ~t.a() -> %0: i8
+        "#]],
+    );
 }

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-use super::Diff;
+use super::changes::Diff;
+use super::definitions::mix;
 use super::fingerprint::Fingerprints;
-use crate::ir::{OpId, ValueId};
+use crate::ir::{OpId, RegionId, ValueId};
 use crate::sort::Sort;
-use crate::source::Span;
+use crate::source::{Span, shortened};
 
 /// The most characters of an attribute or type that a [`Difference`] quotes.
 const QUOTED: usize = 120;
@@ -80,7 +81,7 @@ impl<'a> Diff<'a> {
         let mut next = 0;
         for &op in &self.old.ops {
             match self.heir(op) {
-                Some(heir) if !moved.contains(&heir) => next = self.new.index[heir] + 1,
+                Some(new) if !moved.contains(&new) => next = self.new.index[new] + 1,
                 Some(_) => {}
                 None => rows.push(((next, 0), Row { old: Some(op), new: None, moved: false })),
             }
@@ -96,7 +97,12 @@ impl<'a> Diff<'a> {
         let mut found = Vec::new();
         let mut compare = |what: &str, [old, new]: [Option<(u64, String)>; 2]| {
             if old.as_ref().map(|it| it.0) != new.as_ref().map(|it| it.0) {
-                found.push(Difference { what: what.into(), old: old.map(|it| it.1), new: new.map(|it| it.1) });
+                let [old, new] = [old, new].map(|it| it.map(|(_, text)| text));
+                // A resource has the same name, or a long value the same start.
+                found.push(match old == new {
+                    true => Difference { what: format!("the contents of {what}"), old: None, new: None },
+                    false => Difference { what: what.into(), old, new },
+                });
             }
         };
         compare("name", sides.map(|(side, op)| Some((side.of(op).name, side.ir.op_name(op).into()))));
@@ -108,17 +114,28 @@ impl<'a> Diff<'a> {
             }
         }
         attrs.into_iter().for_each(|(name, values)| compare(&format!("attribute {name}"), values));
-        compare("result types", sides.map(|(side, op)| types(side, side.ir[op].results().iter())));
-        let arguments = sides.map(|(side, op)| types(side, side.ir.blocks_of(op).flat_map(|it| side.ir[it].args())));
+        compare("result types", sides.map(|(side, op)| types(side, side.ir[op].results().iter().copied())));
+        let arguments =
+            sides.map(|(side, op)| types(side, side.ir.blocks_of(op).flat_map(|it| side.ir[it].args()).copied()));
         compare("block argument types", arguments);
         let count = |count: usize| Some((count as u64, count.to_string()));
         compare("number of operands", sides.map(|(side, op)| count(side.ir[op].operands().len())));
         compare("number of regions", sides.map(|(side, op)| count(side.ir[op].regions().len())));
+        compare("types of outside inputs", sides.map(|(side, op)| types(side, side.undefined_operands(op))));
+        if self.old.ir[before].regions().len() == self.new.ir[after].regions().len() {
+            compare(
+                "arguments of each block",
+                sides.map(|(side, op)| Some((side.block_shape(op), block_shape(side, op)))),
+            );
+        }
         let bare = |what: &str| Difference { what: what.into(), old: None, new: None };
         if found.is_empty() && self.old.syntax(before) != self.new.syntax(after) {
             let [old, new] = sides.map(|(side, op)| Some(side.words(op).join(" ").chars().take(QUOTED).collect()));
             found.push(Difference { old, new, ..bare("text") });
         }
+        let has_other_resources = self.old.definitions.external != self.new.definitions.external;
+        found.extend((after == self.new.ops[0] && has_other_resources).then(|| bare("external resources")));
+        found.extend((!self.has_same_block_order(before, after)).then(|| bare("order of blocks")));
         found.extend((!self.has_same_successors(before, after)).then(|| bare("successors")));
         for index in self.rewired(before, after) {
             let [old, new] = sides.map(|(side, op)| side.ir[op].operand(index as usize).map(|it| origin(side, it)));
@@ -133,13 +150,22 @@ impl<'a> Diff<'a> {
     }
 }
 
-fn types<'a>(side: &Fingerprints, values: impl Iterator<Item = &'a ValueId>) -> Option<(u64, String)> {
+fn types(side: &Fingerprints, values: impl Iterator<Item = ValueId>) -> Option<(u64, String)> {
     let (mut hash, mut texts) = (0, Vec::new());
-    for &value in values {
-        hash = super::fingerprint::mix(hash, side.type_of(value));
+    for value in values {
+        hash = mix(hash, side.type_of(value));
         texts.push(side.ir[value].ty().map_or("?".into(), |ty| side.ir.context.type_text(ty)));
     }
     (!texts.is_empty()).then(|| (hash, texts.join(", ").chars().take(QUOTED).collect()))
+}
+
+/// Such as `{2, 0} {1}`: each region, with the number of arguments of each of its blocks.
+fn block_shape(side: &Fingerprints, op: OpId) -> String {
+    let ir = side.ir;
+    let counts = |region: &RegionId| ir[*region].blocks().iter().map(|&it| ir[it].args().len().to_string());
+    let regions =
+        ir[op].regions().iter().map(|region| format!("{{{}}}", counts(region).collect::<Vec<_>>().join(", ")));
+    shortened(&regions.collect::<Vec<_>>().join(" "), QUOTED)
 }
 
 /// A name alone would not do: the same one may be another value on the other side.
@@ -151,7 +177,7 @@ fn origin(side: &Fingerprints, value: ValueId) -> String {
 fn line<'a>(
     side: &Fingerprints<'a>,
     op: OpId,
-    heir: impl Fn(ValueId) -> Option<ValueId>,
+    on_new_side: impl Fn(ValueId) -> Option<ValueId>,
 ) -> Option<(Span, Vec<Word<'a>>)> {
     let (ir, whole) = (side.ir, side.ir[op].span()?);
     let first = whole.of(side.text).lines().next()?;
@@ -165,7 +191,7 @@ fn line<'a>(
     for (name, value) in names {
         if start <= name.start && name.end <= span.end {
             words.extend(Word::split(Span { start, end: name.start }.of(side.text)));
-            words.push(Word { text: name.of(side.text), value: Some(heir(value)) });
+            words.push(Word { text: name.of(side.text), value: Some(on_new_side(value)) });
             start = name.end;
         }
     }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use std::cell::RefCell;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Side;
+use super::definitions::{Definitions, hash, mix};
+use super::side::Side;
 use crate::analysis::symbol_name;
-use crate::ir::{Attr, AttrId, Def, Ir, Name, NamedAttr, OpId, Spelling, TypeId, ValueId};
+use crate::ir::{Attr, AttrId, BlockId, Def, Ir, Name, NamedAttr, OpId, Spelling, TypeId, ValueId};
 use crate::source::Span;
 use crate::syntax::own_words;
 
@@ -40,31 +40,15 @@ pub(super) struct Fingerprints<'a> {
     pub index: SecondaryMap<OpId, u32>,
     pub prints: Vec<Fingerprint>,
     hashes: RefCell<FxHashMap<Interned, u64>>,
-    /// What each `#alias` and `!alias` of the text stands for. Only the text of inferred ops still has them.
-    aliases: FxHashMap<&'a str, u64>,
-}
-
-/// Depends on the order of its arguments, and on all their bits.
-pub(super) fn mix(a: u64, b: u64) -> u64 {
-    let mixed = (a.rotate_left(23) ^ b).wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    (mixed ^ mixed >> 29).wrapping_mul(0x94d0_49bb_1331_11eb) ^ mixed >> 32
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    pub definitions: Definitions<'a>,
 }
 
 impl<'a> Fingerprints<'a> {
-    pub fn new(Side { text, ir, root }: Side<'a>) -> Self {
+    pub fn new(Side { text, ir, root }: Side<'a>, definitions: Definitions<'a>) -> Self {
         let ops: Vec<_> = ir.walk(root).collect();
         let index = ops.iter().copied().zip(0..).collect();
-        let (prints, hashes, aliases) = Default::default();
-        let mut this = Fingerprints { text, ir, ops, index, prints, hashes, aliases };
-        if this.ops.iter().any(|&op| ir[op].is_inferred()) {
-            this.read_aliases(root);
-        }
+        let mut this =
+            Fingerprints { text, ir, ops, index, prints: Vec::new(), hashes: RefCell::default(), definitions };
         this.prints = this.ops.iter().map(|&op| this.alone(op)).collect();
         this.add_surroundings();
         this
@@ -84,21 +68,6 @@ impl<'a> Fingerprints<'a> {
         owner.is_none_or(|op| !self.index.contains_key(op))
     }
 
-    fn read_aliases(&mut self, root: OpId) {
-        let top = self.ir.ancestors(root).last().unwrap_or(root);
-        let part =
-            self.ir.parts().iter().find(|part| part.root == top).map_or(self.text, |part| part.span.of(self.text));
-        let lines = part.lines().filter(|line| line.starts_with(['#', '!']) && !line.contains("= loc("));
-        for (name, value) in lines.filter_map(|line| line.split_once('=')) {
-            let meaning = self.words_hash(own_words(value, &[Span::new(0, value.len())]));
-            self.aliases.insert(name.trim(), meaning);
-        }
-    }
-
-    fn words_hash(&self, words: Vec<&str>) -> u64 {
-        words.into_iter().fold(0, |all, word| mix(all, self.aliases.get(word).copied().unwrap_or_else(|| hash(word))))
-    }
-
     fn cached(&self, what: Interned, make: impl FnOnce() -> u64) -> u64 {
         let known = self.hashes.borrow().get(&what).copied();
         known.unwrap_or_else(|| {
@@ -112,12 +81,16 @@ impl<'a> Fingerprints<'a> {
         self.cached(Interned::Name(name), || hash(&self.ir[name]))
     }
 
+    fn spelled(&self, text: String) -> u64 {
+        mix(self.definitions.hash_mentions(&text), hash(Spelling(text.into())))
+    }
+
     pub fn attr(&self, attr: AttrId) -> u64 {
-        self.cached(Interned::Attr(attr), || hash(Spelling(self.ir.context.attr_text(attr).into())))
+        self.cached(Interned::Attr(attr), || self.spelled(self.ir.context.attr_text(attr)))
     }
 
     pub fn type_of(&self, value: ValueId) -> u64 {
-        let of = |ty| self.cached(Interned::Type(ty), || hash(Spelling(self.ir.context.type_text(ty).into())));
+        let of = |ty| self.cached(Interned::Type(ty), || self.spelled(self.ir.context.type_text(ty)));
         self.ir[value].ty().map_or(0, of)
     }
 
@@ -150,7 +123,19 @@ impl<'a> Fingerprints<'a> {
 
     /// No table says what the words of an inferred op mean, so any of them may be an attribute.
     pub fn syntax(&self, op: OpId) -> u64 {
-        if self.ir[op].is_inferred() { self.words_hash(self.words(op)) } else { 0 }
+        if self.ir[op].is_inferred() { self.definitions.hash_words(self.words(op)) } else { 0 }
+    }
+
+    /// No definition has the types of these, so their uses do.
+    pub fn undefined_operands(&self, op: OpId) -> impl Iterator<Item = ValueId> {
+        self.ir[op].operands().filter(|&value| self.ir[value].def() == Def::Outside)
+    }
+
+    /// Of how many blocks each region has, and how many arguments each block.
+    pub fn block_shape(&self, op: OpId) -> u64 {
+        let regions = self.ir[op].regions().iter().map(|&region| self.ir[region].blocks());
+        let region = |blocks: &[BlockId]| blocks.iter().map(|&it| self.ir[it].args().len() as u64).fold(1, mix);
+        regions.map(region).fold(0, mix)
     }
 
     fn alone(&self, id: OpId) -> Fingerprint {
@@ -160,18 +145,28 @@ impl<'a> Fingerprints<'a> {
         let sizes = [op.operands().len(), op.regions().len(), op.results().len()].map(|size| size as u64);
         let arguments = ir.blocks_of(id).flat_map(|block| ir[block].args());
         let types = op.results().iter().chain(arguments).map(|&value| self.type_of(value));
-        let label = [attrs, self.syntax(id)].into_iter().chain(sizes).chain(types).fold(name, mix);
+        let input_types = self.undefined_operands(id).map(|value| self.type_of(value));
+        let external = if id == self.ops[0] { self.definitions.external } else { 0 };
+        let own = [attrs, self.syntax(id), self.block_shape(id), external];
+        let label = own.into_iter().chain(sizes).chain(types).chain(input_types).fold(name, mix);
         Fingerprint { name, label, ..Fingerprint::default() }
     }
 
     fn add_surroundings(&mut self) {
         let (ir, count) = (self.ir, self.ops.len());
         let (mut above, mut below, mut inner_scopes) = (vec![0u64; count], vec![0u64; count], vec![0; count]);
+        let mut namesakes = FxHashMap::<u64, u64>::default();
         for (at, &op) in self.ops.iter().enumerate() {
             let label = self.prints[at].label;
             let scope = ir.parent(op).and_then(|it| self.index.get(it)).map_or(0, |&it| inner_scopes[it as usize]);
             self.prints[at].scope = scope;
-            inner_scopes[at] = symbol_name(ir, op).filter(|_| at > 0).map_or(scope, |name| mix(scope, hash(name)));
+            inner_scopes[at] = symbol_name(ir, op).filter(|_| at > 0).map_or(scope, |name| {
+                // Modules without a name may each have a `@main`.
+                let named = mix(scope, hash(name));
+                let earlier = namesakes.entry(named).or_insert(0);
+                *earlier += 1;
+                mix(named, *earlier)
+            });
             let (mut near, mut far) = (label, label);
             for (value, index) in ir[op].operands().zip(0..) {
                 let (Def::Result(_, member) | Def::Argument(_, member)) = ir[value].def() else { continue };
@@ -182,7 +177,8 @@ impl<'a> Fingerprints<'a> {
                     self.prints[it].near = self.prints[it].near.wrapping_add(mix(label, index));
                 }
             }
-            (self.prints[at].near, above[at]) = (self.prints[at].near.wrapping_add(near), far);
+            self.prints[at].near = self.prints[at].near.wrapping_add(near);
+            above[at] = far;
         }
         for (at, &op) in self.ops.iter().enumerate().rev() {
             let own = mix(self.prints[at].label, below[at]);

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
 use super::align::align;
-use super::fingerprint::{Fingerprint, Fingerprints, mix};
+use super::definitions::mix;
+use super::fingerprint::{Fingerprint, Fingerprints};
+use super::repair::{Partners, repair};
 use crate::analysis::symbol_name;
 use crate::ir::{OpId, ValueId};
 use crate::sort::Sort;
@@ -18,7 +20,7 @@ type Likeness = fn(Fingerprint) -> u64;
 /// Ops are their places in `Fingerprints::ops` here, and each array has the old side first.
 struct Matcher<'a> {
     sides: [&'a Fingerprints<'a>; 2],
-    partners: [Vec<Option<usize>>; 2],
+    partners: Partners,
     /// In the order in which they were made.
     pairs: Vec<[usize; 2]>,
 }
@@ -37,6 +39,7 @@ pub(super) fn pair(old: &Fingerprints, new: &Fingerprints) -> [SecondaryMap<OpId
         let Fingerprint { scope, name, .. } = side.prints[at];
         Some(mix(mix(scope, name), side.attr(side.ir[side.ops[at]].location()?)))
     });
+    let certain = matcher.pairs.len();
     matcher.in_order(|print| mix(print.scope, print.near));
     matcher.spread(|print| print.label);
     matcher.in_order(|print| mix(print.scope, print.label));
@@ -47,14 +50,16 @@ pub(super) fn pair(old: &Fingerprints, new: &Fingerprints) -> [SecondaryMap<OpId
     matcher.spread(|print| print.label);
     matcher.spread(|print| print.name);
     matcher.survivors();
-    let ops = matcher.pairs.iter().map(|&[a, b]| (old.ops[a], new.ops[b]));
+    repair([old, new], &mut matcher.partners, &matcher.pairs[certain..]);
+    let ops = matcher.partners[0].iter().zip(&old.ops).filter_map(|(&partner, &op)| Some((op, new.ops[partner?])));
     [ops.clone().collect(), ops.map(|(a, b)| (b, a)).collect()]
 }
 
 impl Matcher<'_> {
     fn link(&mut self, [a, b]: [usize; 2]) {
         if self.partners[0][a].is_none() && self.partners[1][b].is_none() {
-            (self.partners[0][a], self.partners[1][b]) = (Some(b), Some(a));
+            self.partners[0][a] = Some(b);
+            self.partners[1][b] = Some(a);
             self.pairs.push([a, b]);
         }
     }
@@ -79,8 +84,8 @@ impl Matcher<'_> {
         for (side, ops) in self.unpaired().into_iter().enumerate() {
             let it = self.sides[side];
             let is_paired = |value| it.producer(value).is_some_and(|at| self.partners[side][at].is_some());
-            let adrift = ops.into_iter().filter(|&at| !it.ir[it.ops[at]].operands().any(is_paired));
-            classed[side].extend(adrift.map(|at| (mix(it.prints[at].scope, it.prints[at].label), at)));
+            let unconnected = ops.into_iter().filter(|&at| !it.ir[it.ops[at]].operands().any(is_paired));
+            classed[side].extend(unconnected.map(|at| (mix(it.prints[at].scope, it.prints[at].label), at)));
         }
         self.link_classes(classed, |sizes| sizes == [1, 1]);
     }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use irscope::link::{self, LOCAL_BASE, OVERLONG_LINK, State};
+use irscope::passes::Log;
+use irscope::syntax;
 
 use crate::io::{Input, Outcome, output_text, read_text, report, warn};
 
@@ -30,12 +32,14 @@ impl Link {
             report(path, &text, &problems)?;
             state.patterns = text;
         }
-        let (parsed, _) = self.input.load("")?;
+        let (text, problems) = read_text(&self.input.file)?;
         // A link to IR with errors is a good way to ask about them, so only what gave no text at all fails.
-        if parsed.text.is_empty() {
-            self.input.report(&parsed)?;
+        if text.is_empty() {
+            report(&self.input.file, &text, &problems)?;
         }
-        state.ir = parsed.text;
+        let dialects = self.input.tables.load(&[&text])?;
+        state.ir = Log::new(text, 2).map_or_else(|text| syntax::read(text, &dialects).text, |log| log.text().into());
+        state = state.without_other_output();
         state.tables = self.input.tables.dialect.iter().map(|path| Ok(read_text(path)?.0)).collect::<Outcome<_>>()?;
         let name = self.input.file.file_name().filter(|&name| name != "-");
         state.name = name.unwrap_or_default().to_string_lossy().into();

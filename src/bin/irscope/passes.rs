@@ -1,9 +1,9 @@
 //! `irscope passes` and `irscope diff`
 
 use crate::io::{self, Failure, Outcome, Tables, output, output_json, output_text, read_text, report};
-use irscope::analysis::{Diff as Comparison, Row, Side};
+use irscope::analysis::{Diff as Comparison, Row};
 use irscope::ir::OpId;
-use irscope::passes::{self, Log, Run, Survey};
+use irscope::passes::{self, Effect, Log, Run, Survey};
 use irscope::source::LineIndex;
 use irscope::syntax::Parsed;
 use std::path::{Path, PathBuf};
@@ -37,6 +37,9 @@ struct Listed<'a> {
     added: Option<usize>,
     removed: Option<usize>,
     altered: Option<usize>,
+    path: Option<&'a str>,
+    other_paths: Vec<&'a str>,
+    shared_with: Vec<usize>,
 }
 
 fn gather(path: &Path, files: &mut Vec<(String, String)>) -> Outcome {
@@ -74,28 +77,59 @@ impl Passes {
         let rows = log.runs().iter().zip(&survey.effects).map(|(run, effect)| {
             let [added, removed, altered] = [0, 1, 2].map(|at| effect.counts.map(|counts| counts[at]));
             let (failed, anchor) = (run.outcome == passes::Outcome::Failed, run.anchor.as_ref().map(|it| &*it.symbol));
-            Listed { pass: &run.flag, changed: effect.changed(), failed, anchor, added, removed, altered }
+            Listed {
+                pass: &run.flag,
+                changed: effect.changed(),
+                failed,
+                anchor,
+                added,
+                removed,
+                altered,
+                path: run.anchor.as_ref().map(|it| &*it.symbol_path),
+                other_paths: run.other_anchors.iter().map(|it| &*it.symbol_path).collect(),
+                shared_with: effect
+                    .shared_counts
+                    .iter()
+                    .flat_map(|_| &run.shared_with)
+                    .map(|index| index + 1)
+                    .collect(),
+            }
         });
         if self.format == Format::Json {
             return output_json(&rows.collect::<Vec<_>>());
         }
         output(|out| {
             for ((run, effect), number) in log.runs().iter().zip(&survey.effects).zip(1..) {
-                let anchor = run.anchor.as_ref().map(|it| format!(" on @{}", it.symbol)).unwrap_or_default();
-                writeln!(out, "{number:>4}  {}{anchor}: {}", run.flag, summary(run, effect.counts))?;
+                let anchors: Vec<_> = run.anchor.iter().chain(&run.other_anchors).map(ToString::to_string).collect();
+                let on = if anchors.is_empty() { "" } else { " on " };
+                writeln!(out, "{number:>4}  {}{on}{}: {}", run.flag, anchors.join(" or "), summary(&log, run, effect))?;
             }
             Ok(())
         })
     }
 }
 
-fn summary(run: &Run, counts: Option<[usize; 3]>) -> String {
+fn summary(log: &Log, run: &Run, effect: &Effect) -> String {
     let failed = if run.outcome == passes::Outcome::Failed { "FAILED, " } else { "" };
-    match (run.outcome, counts) {
-        (passes::Outcome::Unknown | passes::Outcome::CutShort, _) => "the IR after it is not in the log".into(),
-        (_, None) => format!("{failed}the IR before it is not in the log"),
-        (_, Some([0, 0, 0])) => format!("{failed}no change"),
-        (_, Some([added, removed, altered])) => format!("{failed}{added} added, {removed} removed, {altered} changed"),
+    let said = match (effect.counts, effect.shared_counts) {
+        _ if !run.has_result => "the IR after it is not in the log".into(),
+        _ if effect.is_unread => "its dumps cannot be read in full".into(),
+        (Some(counts), _) => counts_text(counts),
+        (_, Some(counts)) => {
+            let others = run.shared_with.iter().map(|&index| format!("{} ({})", log.runs()[index].flag, index + 1));
+            format!("together with {}, {}", others.collect::<Vec<_>>().join(", "), counts_text(counts))
+        }
+        _ if !run.other_anchors.is_empty() => "the log does not tell which".into(),
+        _ if log.starts_another_program(run) => "another program starts; the IR before it is not in the log".into(),
+        _ => "the IR before it is not in the log".into(),
+    };
+    format!("{failed}{said}")
+}
+
+fn counts_text(counts: [usize; 3]) -> String {
+    match counts {
+        [0, 0, 0] => "no change".into(),
+        [added, removed, altered] => format!("{added} added, {removed} removed, {altered} changed"),
     }
 }
 
@@ -105,6 +139,9 @@ fn print(log: &Log, which: &str) -> Outcome {
     let run = number.and_then(|number| log.runs().get(number.checked_sub(1)?));
     let run =
         run.ok_or_else(|| Failure::Call(format!("--print takes `last` or a number from 1 to {count}, not `{which}`")))?;
+    if !run.has_result {
+        io::warn("irscope: warning: the log lacks the IR after that run, so this is the last that it has\n");
+    }
     if !log.is_whole(run) {
         io::warn(
             "irscope: warning: the log has not shown the whole module by then, so these are the parts that it has\n",
@@ -144,12 +181,14 @@ impl Diff {
 
 fn differences(files: [&Parsed; 2]) -> String {
     let lines = files.map(|parsed| LineIndex::new(&parsed.text));
-    let line =
-        |side: usize, op: OpId| files[side].ir[op].span().map_or(0, |span| lines[side].position(span.start).line);
-    let (mut report, mut totals) = (String::new(), [0; 3]);
-    for (old, new) in Side::parts(files[0]).zip(Side::parts(files[1])) {
-        let diff = Comparison::new(old, new);
-        totals = [0, 1, 2].map(|at| totals[at] + diff.changes.counts()[at]);
+    let diffs = Comparison::of_parts(files[0], files[1]);
+    let mut report = String::new();
+    for diff in &diffs {
+        let sides @ [old, new] = diff.sides();
+        let line = |side: usize, op: OpId| {
+            let span = sides[side].written(op).and_then(|op| sides[side].ir[op].span());
+            span.map_or(0, |span| lines[side].position(span.start).line)
+        };
         for row in diff.rows() {
             report += &match row {
                 Row { old: Some(before), new: Some(after), moved } => {
@@ -163,6 +202,5 @@ fn differences(files: [&Parsed; 2]) -> String {
             };
         }
     }
-    let [added, removed, altered] = totals;
-    if report.is_empty() { report } else { format!("{report}{added} added, {removed} removed, {altered} changed\n") }
+    if report.is_empty() { report } else { format!("{report}{}\n", counts_text(Comparison::total(&diffs))) }
 }

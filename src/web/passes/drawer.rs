@@ -83,7 +83,7 @@ fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &St
 }
 
 fn changes(Detail { gaps, messages, counts, rows, .. }: &Detail, link: &Scope<App>) -> Html {
-    let row = |ChangeRow { lines, how, target }: &ChangeRow| {
+    let row = |ChangeRow { lines, how, target, .. }: &ChangeRow| {
         let target = *target;
         let onclick = link.batch_callback(move |_| target.map(|it| Msg::Send(Request::Select(Pick::Link(it)))));
         html! {
@@ -93,13 +93,14 @@ fn changes(Detail { gaps, messages, counts, rows, .. }: &Detail, link: &Scope<Ap
             </button>
         }
     };
-    let total = counts.map_or(0, |counts| counts.iter().sum());
+    let total: usize = counts.map_or(0, |counts| counts.iter().sum());
+    let unlisted = total.saturating_sub(rows.iter().map(|row| row.ops).sum());
     html! {
         <>
             {for gaps.iter().map(|gap| html! { <p>{gap}</p> })}
             if *counts == Some([0; 3]) { <p>{"Nothing changed."}</p> }
             {for rows.iter().map(row)}
-            if total > rows.len() { <p>{format!("and {} more, or implicit in the text", grouped(total - rows.len()))}</p> }
+            if unlisted > 0 { <p>{format!("and {} more", grouped(unlisted))}</p> }
             if !messages.is_empty() { <pre aria-label="Messages">{messages}</pre> }
         </>
     }

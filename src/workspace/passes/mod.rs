@@ -1,5 +1,6 @@
 //! Stepping through a pass log. The user's text stays the log; the IR of a step is read when it is shown.
 
+mod comparison;
 mod present;
 mod protocol;
 mod trace;
@@ -48,7 +49,7 @@ impl Passes {
             step,
             name: name.clone(),
             flag: flag.clone(),
-            anchor: anchor.as_ref().map(|anchor| format!("@{}", anchor.symbol)).unwrap_or_default(),
+            anchor: anchor.as_ref().map(ToString::to_string).unwrap_or_default(),
             failed: *outcome == Outcome::Failed,
             counts: self.survey.effects.get(step - 1).map(|effect| effect.counts),
         }
@@ -156,6 +157,7 @@ impl Workspace {
             }
             Command::Filter(filter) => passes.filter = filter,
             Command::CompareWith(base) => passes.base = base.map(|step| step.clamp(1, last)),
+            Command::Swap => {}
             Command::Trace => match self.trace(&passes) {
                 Ok(trace) => passes.trace = Some(trace),
                 Err(reason) => {

@@ -1,75 +1,15 @@
 //! Shows one step of a log: its IR, and how that differs from what came before.
 
-use super::{ChangeRow, Detail, Passes};
-use crate::analysis::{Diff, Row, Side};
+use super::comparison::Comparison;
+use super::{Detail, Passes};
+use crate::analysis::{Diff, Side};
 use crate::draw::{Mark, MarkKind};
-use crate::ir::{Changes, OpId};
+use crate::ir::OpId;
 use crate::layout::Target;
-use crate::passes::{Outcome, anchored, culprit};
-use crate::source::LineIndex;
+use crate::passes::{Outcome, anchored, culprit, dumped_op, is_fully_read};
 use crate::syntax::{self, Parsed};
 use crate::workspace::shown::Shown;
-use crate::workspace::stepping::DiffLine;
 use crate::workspace::{Camera, Marks, Response, Workspace};
-
-const ROW_LIMIT: usize = 300;
-/// In characters.
-const MESSAGE_LIMIT: usize = 4000;
-
-/// What a step did, with the names of the ops that it removed.
-#[derive(Default)]
-struct Comparison {
-    changes: Changes,
-    removed: Vec<(OpId, String)>,
-    /// An op at the place of the first change.
-    focus: Option<OpId>,
-    counts: Option<[usize; 3]>,
-    rows: Vec<ChangeRow>,
-}
-
-fn compare(old: Side, new: Side) -> Comparison {
-    let diff = Diff::new(old, new);
-    let (rows, lines) = (diff.rows(), [old, new].map(|side| LineIndex::new(side.text)));
-    // The old side may be one function without its module. Its lines are counted as if it were in this one.
-    let first_line =
-        |side: usize, it: Side| it.ir[it.root].span().map_or(1, |span| lines[side].position(span.start).line);
-    let skipped = [first_line(1, new).saturating_sub(first_line(0, old)), 0];
-    let row = |&row: &Row| {
-        let sides = diff.lines(row);
-        let line = |side: usize| {
-            let (span, words) = sides[side].as_ref()?;
-            let twin = sides[1 - side].as_ref().map(|(_, words)| &words[..]);
-            Some(DiffLine::new(
-                side == 1,
-                (skipped[side] + lines[side].position(span.start).line) as usize,
-                words,
-                twin,
-            ))
-        };
-        let differences = row.new.map(|op| diff.differences(op)).unwrap_or_default();
-        let how: Vec<_> =
-            row.moved.then(|| "moved".into()).into_iter().chain(differences.iter().map(ToString::to_string)).collect();
-        // An implicit terminator has no line.
-        sides.iter().any(Option::is_some).then(|| ChangeRow {
-            lines: [0, 1].map(line),
-            how: how.join("; "),
-            target: row.new.map(Target::Op),
-        })
-    };
-    let has_own_node = |op: &OpId| new.ir[*op].regions().is_empty();
-    let touched = rows.iter().filter_map(|row| row.new);
-    let beside_removed = || {
-        let &first = diff.changes.removed.first()?;
-        std::iter::successors(Some(first), |&op| old.ir[op].next().or(old.ir.parent(op))).find_map(|op| diff.heir(op))
-    };
-    Comparison {
-        removed: diff.changes.removed.iter().map(|&op| (op, old.ir.op_name(op).into())).collect(),
-        focus: touched.clone().find(has_own_node).or(touched.clone().next()).or_else(beside_removed),
-        counts: Some(diff.changes.counts()),
-        rows: rows.iter().filter_map(row).take(ROW_LIMIT).collect(),
-        changes: diff.changes,
-    }
-}
 
 impl Passes {
     fn gaps(&self, has_before: bool) -> Vec<String> {
@@ -102,9 +42,14 @@ impl Workspace {
         let is_known = passes.base.is_some() || !matches!(run.outcome, Outcome::Unknown | Outcome::CutShort);
         let gaps = passes.gaps(before.is_some());
         let old = before.filter(|_| is_known).map(|text| syntax::parse(text, &self.dialects));
-        let sides = old.as_ref().and_then(|old| anchored(old, anchor)).zip(anchored(&new, anchor));
+        let diffs = old.as_ref().and_then(|old| match anchor {
+            Some(_) => Some(vec![Diff::of_dumps(dumped_op(old)?, anchored(&new, anchor)?)]),
+            None => Some(log.compare(old, &new)),
+        });
         let Comparison { changes, removed, focus, counts, rows } =
-            sides.map(|(old, new)| compare(old, new)).unwrap_or_default();
+            diffs.as_ref().map(|diffs| Comparison::new(diffs, anchor.is_none())).unwrap_or_default();
+        let is_read = is_fully_read(&new) && old.as_ref().is_some_and(is_fully_read);
+        let counts = Some(counts).filter(|_| is_read);
         let (messages, ran_on) = (log.messages(run), anchored(&new, run.anchor.as_ref()));
         let failure = ran_on.filter(|_| run.outcome == Outcome::Failed).map(|side| culprit(side, messages));
         let ran_on = ran_on.filter(|_| run.anchor.is_some()).map(|side| side.root);
@@ -138,8 +83,8 @@ impl Workspace {
         );
         self.stepper.marks = marks;
 
-        let messages = messages.chars().take(MESSAGE_LIMIT).collect();
-        passes.detail = Detail { row: passes.row(passes.step), gaps, messages, counts, rows };
+        let messages = messages.into();
+        passes.detail = Detail { row: passes.row(passes.step), gaps, messages, counts, rows, compared_file: None };
         responses.push(self.passes.insert(passes).status());
         responses
     }

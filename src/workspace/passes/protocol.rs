@@ -16,6 +16,8 @@ pub enum Command {
     Filter(Filter),
     /// Compares each step with this one, or again with what its pass started from.
     CompareWith(Option<usize>),
+    /// Compares the same two steps the other way round.
+    Swap,
     /// Finds the steps at which the hits of the search, or else the selected op, come and go.
     Trace,
     /// Makes the IR of this step the user's text.
@@ -60,6 +62,8 @@ pub struct RunRow {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Detail {
     pub row: RunRow,
+    /// If the step is a file, the name of the one that it is compared with.
+    pub compared_file: Option<String>,
     /// What the log lacks for this step.
     pub gaps: Vec<String>,
     /// What the compiler printed before the dump.
@@ -76,6 +80,8 @@ pub struct ChangeRow {
     /// Such as `moved` or `attribute axis: 0 → 1`.
     pub how: String,
     pub target: Option<Target>,
+    /// How many ops it tells of: its own, and those inside that the text leaves implicit.
+    pub ops: usize,
 }
 
 /// The number of ops of the commonest dialects, at steps spread over the log.

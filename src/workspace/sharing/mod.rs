@@ -129,10 +129,10 @@ impl Workspace {
         }
         match purpose {
             Purpose::Draft(number) => Transferred::Draft(number, state.into()),
-            Purpose::Save => Transferred::File(Format::Document, link::to_document(&state)),
+            Purpose::Save => Transferred::File(Format::Document, link::to_document(&state.without_other_output())),
             _ => {
                 let function = function.map(|op| self.short_name(op));
-                Transferred::Link { purpose, fragment: link::to_fragment(&state), function }
+                Transferred::Link { purpose, fragment: link::to_fragment(&state.without_other_output()), function }
             }
         }
     }
