@@ -22,18 +22,20 @@ pub fn effects(ir: &Ir, dialects: &Dialects, op: OpId) -> Effects {
     let (mut worst, mut nested, mut next) = (Effects::Pure, Vec::new(), Some(op));
     while let Some(op) = next {
         let Some(def) = dialects.op(ir.op_name(op)) else { return Effects::Any };
-        let recursive = def.has(Trait::RecursiveEffects);
-        if def.has(Trait::ReadOnly) {
+        let is_pure_on_tensors = def.has(Trait::PureOnTensors);
+        let recursive = def.has(Trait::RecursiveEffects) || is_pure_on_tensors;
+        if is_pure_on_tensors && ir[op].operands().any(may_be_memory) {
+            return Effects::Any;
+        } else if def.has(Trait::ReadOnly) {
             worst = Effects::ReadOnly;
-        } else if def.has(Trait::PureOnTensors) {
-            if ir[op].operands().any(may_be_memory) {
-                return Effects::Any;
-            }
         } else if !def.has(Trait::Pure) && !recursive {
             return Effects::Any;
         }
-        if recursive {
-            nested.extend(ir.blocks_of(op).flat_map(|block| ir.ops_in(block)));
+        for block in ir.blocks_of(op).filter(|_| recursive) {
+            if ir[block].is_elided() {
+                return Effects::Any;
+            }
+            nested.extend(ir.ops_in(block));
         }
         next = nested.pop();
     }

@@ -201,7 +201,7 @@ traits! {
     Pure,
     /// Does no more than read memory, or allocate its results.
     ReadOnly,
-    /// Is `Pure` when no operand is a memref.
+    /// Has only the effects of the ops inside it when no operand is a memref.
     PureOnTensors,
     /// Has the effects of the ops inside it, and no others.
     RecursiveEffects,

@@ -1,8 +1,9 @@
 //! The arenas, and the questions that can be asked of them.
 
-use super::edit::Original;
+use super::history::Original;
 use super::{Attr, AttrId, Context, Edit, Name, NamedAttr, Type, TypeId};
 use crate::source::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 use std::iter::successors;
 use std::ops::{Index, Range};
@@ -32,9 +33,15 @@ pub struct Ir {
     /// Written ops that an edit has touched, as they were read.
     pub(super) originals: SecondaryMap<OpId, Original>,
     /// Blocks with a label in the text that an edit has erased at some time.
-    pub(super) erased_blocks: Vec<BlockId>,
+    pub(super) erased_blocks: FxHashSet<BlockId>,
+    /// The values whose type an edit has changed at some time, with the type that they had first.
+    pub(super) original_types: FxHashMap<ValueId, Option<TypeId>>,
+    /// No block of the text is called `^bbN` with this number or a higher one.
+    pub(super) first_free_label: u64,
     /// No value has this number, or a higher one, as its name.
     pub(super) next_number: u64,
+    /// Values whose name, as it was read, another value has too in a region nested in their own.
+    pub(super) shadowed: FxHashSet<(ValueId, Name)>,
 }
 
 /// A stretch of the text with names of its own: the whole file, what stands between `// -----` lines, or one dump.
@@ -107,6 +114,13 @@ pub(super) struct Operand {
     pub next: Option<Use>,
 }
 
+impl Operand {
+    /// One that the text does not name, and that is in no use list yet.
+    pub fn unwritten(value: ValueId) -> Self {
+        Operand { value, span: Span::default(), previous: None, next: None }
+    }
+}
+
 /// A block that an op may branch to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Successor {
@@ -143,6 +157,10 @@ pub struct Block {
     pub(super) label: Option<Name>,
     pub(super) header: Option<Span>,
     pub(super) body: Option<Span>,
+    pub(super) is_elided: bool,
+    pub(super) is_created: bool,
+    /// How many of the edits in force have moved it.
+    pub(super) moves: i32,
 }
 
 /// Where a value is defined.
@@ -328,6 +346,16 @@ impl Block {
     pub fn body(&self) -> Option<Span> {
         self.body
     }
+
+    /// Whether an edit has put it where it is.
+    pub(crate) fn is_moved(&self) -> bool {
+        self.moves > 0
+    }
+
+    /// Whether the text has `...` in place of some or all of its ops.
+    pub fn is_elided(&self) -> bool {
+        self.is_elided
+    }
 }
 
 impl Value {
@@ -390,6 +418,11 @@ impl Ir {
     /// `None` for a key that is not, or no longer, of this IR.
     pub fn get_value(&self, value: ValueId) -> Option<&Value> {
         self.values.get(value)
+    }
+
+    /// `None` for a key that is not, or no longer, of this IR.
+    pub fn get_block(&self, block: BlockId) -> Option<&Block> {
+        self.blocks.get(block)
     }
 
     /// The full name, such as `func.return`.
@@ -456,6 +489,15 @@ impl Ir {
     pub fn is_live(&self, op: OpId) -> bool {
         // An erased op is in no block, as a root is; but only a root has the order key 0.
         self.ops.contains_key(op) && self[self.ancestors(op).last().unwrap_or(op)].order == 0
+    }
+
+    /// Whether `op`, or anything around it, has been erased. An op in a new block that is in no region yet is neither
+    /// erased nor live.
+    pub fn is_erased(&self, op: OpId) -> bool {
+        let Some(outermost) = self.ops.contains_key(op).then(|| &self[self.ancestors(op).last().unwrap_or(op)]) else {
+            return true;
+        };
+        outermost.block.map_or(outermost.order != 0, |block| !self[block].is_created || self[block].moves > 0)
     }
 
     /// Whether `first` comes before `second`, both being in one block. Takes constant time.

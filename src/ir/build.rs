@@ -40,7 +40,6 @@ impl Ir {
         self.context.names.reserve(ops + ops / 8);
     }
 
-    /// A value without a definition yet.
     /// Interns the name of a value, and keeps new values from getting its number.
     pub(crate) fn take_value_name(&mut self, text: &str) -> Name {
         if let Some(Ok(number)) = text.strip_prefix('%').map(str::parse::<u32>) {
@@ -49,6 +48,16 @@ impl Ir {
         self.context.name(text)
     }
 
+    /// Notes that a region nested in that of `value` has another value called `name`.
+    pub(crate) fn mark_shadowed(&mut self, value: ValueId, name: Name) {
+        self.shadowed.insert((value, name));
+    }
+
+    pub(crate) fn mark_elided(&mut self, block: BlockId) {
+        self.blocks[block].is_elided = true;
+    }
+
+    /// A value without a definition yet.
     pub(crate) fn new_value(&mut self, ty: Option<TypeId>) -> ValueId {
         let (def, span) = (Def::Outside, Span::default());
         self.values.insert(Value {
@@ -87,10 +96,9 @@ impl Ir {
 
     /// An op in no block, whose operands are in no use list yet.
     pub(super) fn allocate_op(&mut self, new: NewOp, origin: Origin) -> OpId {
-        let operand = |value| Operand { value, span: Span::default(), previous: None, next: None };
         let op = self.ops.insert(Op {
             name: new.name,
-            operands: new.operands.into_iter().map(operand).collect(),
+            operands: new.operands.into_iter().map(Operand::unwritten).collect(),
             results: Box::default(),
             regions: Box::default(),
             successors: Box::default(),
@@ -151,6 +159,9 @@ impl Ir {
     }
 
     pub(crate) fn new_block(&mut self, label: Option<Name>) -> BlockId {
+        if let Some(Ok(number)) = label.and_then(|label| self[label].strip_prefix("^bb")).map(str::parse::<u32>) {
+            self.first_free_label = self.first_free_label.max(u64::from(number) + 1);
+        }
         self.blocks.insert(Block { label, ..Block::default() })
     }
 

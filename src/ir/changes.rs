@@ -1,6 +1,6 @@
 //! What differs between two states of the IR.
 
-use super::edit::Swap;
+use super::history::{Made, Swap};
 use super::{Edit, Ir, OpId, Use};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -14,7 +14,7 @@ pub struct Changes {
     pub removed: Vec<OpId>,
     /// Operands that use another value.
     pub rewired: Vec<Use>,
-    /// Ops whose attributes differ; in a diff, also their names, types or successors.
+    /// Ops whose attributes, types, successors or blocks differ; in a diff, also their names.
     pub changed: Vec<OpId>,
     /// Ops that stand in another place.
     pub moved: Vec<OpId>,
@@ -45,20 +45,30 @@ impl Changes {
         let (mut changed, mut moved) = (Set::default(), Set::default());
         for edit in edits {
             match edit.0 {
-                Swap::Create { op, .. } => _ = added.insert(op),
-                Swap::Place { op, is_move: true, .. } => _ = moved.insert(op),
-                Swap::Place { op, .. } => placed.extend(ir.walk(op)),
-                Swap::Block { block, .. } => placed.extend(ir.ops_in(block).flat_map(|op| ir.walk(op))),
+                Swap::Create { made: Made::Op(op), .. } => _ = added.insert(op),
+                Swap::Position { op, is_move: true, .. } => _ = moved.insert(op),
+                Swap::Position { op, .. } => placed.extend(ir.walk(op)),
+                Swap::Block { block, is_move, position, .. } => {
+                    placed.extend(ir.ops_in(block).flat_map(|op| ir.walk(op)));
+                    if is_move {
+                        moved.extend(ir.ops_in(block));
+                        changed.extend(ir.block_owner(block).into_iter().chain(position.and_then(|(region, _)| ir[region].op())));
+                    }
+                }
                 Swap::Operand { at, .. } => _ = rewired.insert(at),
-                Swap::Attrs { op, .. } => _ = changed.insert(op),
-                Swap::Link { .. } | Swap::Name { .. } => {}
+                Swap::Attrs { op, .. } | Swap::Operands { op, .. } => _ = changed.insert(op),
+                Swap::Type { value, .. } => {
+                    changed.extend(ir[value].defining_op().or_else(|| ir.block_owner(ir.defining_block(value)?)))
+                }
+                Swap::Arguments { block, .. } => changed.extend(ir.block_owner(block)),
+                Swap::Create { .. } | Swap::Link { .. } | Swap::Name { .. } => {}
             }
         }
         let stays = |op: &OpId| !added.contains(op) && ir.is_live(*op);
         Changes {
             added: added.iter().copied().filter(|&op| ir.is_live(op)).collect(),
             removed: placed.into_iter().filter(|op| !added.contains(op) && !ir.is_live(*op)).collect(),
-            rewired: rewired.into_iter().filter(|at| stays(&at.op)).collect(),
+            rewired: rewired.into_iter().filter(|at| stays(&at.op) && ir[at.op].operand(at.index as usize).is_some()).collect(),
             changed: changed.into_iter().filter(stays).collect(),
             moved: moved.into_iter().filter(stays).collect(),
         }

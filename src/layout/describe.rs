@@ -157,7 +157,7 @@ impl<'a> Describer<'a> {
     /// The value of a constant op, in a few characters.
     fn constant(&self, op: OpId) -> String {
         let ir = self.ir;
-        let value = ir.attr(op, "value").or_else(|| ir.attrs(op).next().map(|attr| attr.value));
+        let value = ir.attr(op, "value").or_else(|| ir.attr(op, crate::syntax::UNNAMED_LITERAL)).or_else(|| ir.attrs(op).next().map(|attr| attr.value));
         value.and_then(|value| short_attr(ir, value)).map_or_else(|| "const".into(), |text| clip(&text, 16))
     }
 }

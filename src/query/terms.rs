@@ -32,6 +32,8 @@ pub(super) enum Quality {
     Argument,
 }
 
+const FILTERS: [&str; 8] = ["op", "type", "attr", "loc", "in", "rank", "users", "is"];
+
 const QUALITIES: &[(&str, Quality)] = &[
     ("dynamic", Quality::Dynamic),
     ("static", Quality::Static),
@@ -130,6 +132,10 @@ pub(super) fn parse(query: &str) -> Result<Vec<Term>, String> {
             ("is", name) => Test::Is(QUALITIES.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
                 format!("`is:` takes one of {}", QUALITIES.iter().map(|it| it.0).collect::<Vec<_>>().join(", "))
             })?),
+            (key, _) if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+                let filters = FILTERS.map(|filter| format!("{filter}:")).join(" ");
+                return Err(format!("there is no filter `{key}:`; the filters are {filters}. To find this text, write \"{word}\""));
+            }
             _ => Test::Anywhere(Text::new(word)?),
         };
         Ok(Term { test, is_negated: negated.is_some() })

@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
         let isolation = match def {
             Some(def) if def.has(Trait::Function) && def.has(Trait::IsolatedFromAbove) => Isolation::Function,
             Some(def) if def.has(Trait::IsolatedFromAbove) => Isolation::Isolated,
+            _ if draft.form == Form::Inferred => Isolation::Unknown,
             _ => Isolation::None,
         };
         // An unknown op that has a name of its own is like a function, and those lend their dialect.
@@ -181,6 +182,11 @@ impl<'a> Reader<'a> {
         let (resume, outer_end) = (self.parser.at, std::mem::replace(&mut self.parser.end, extent.close));
         self.parser.ir.set_region_span(place.region, Span::new(extent.open, extent.end()));
         self.parser.advance_to(extent.open + 1);
+        if self.parser.bytes()[extent.open] != b'{' {
+            let end = self.parser.text[..extent.open].trim_end().len();
+            let message = format!("a `{{` is missing here: the `}}` on line {} closes nothing", self.line_at(extent.close));
+            self.parser.diagnostics.push(Diagnostic::error(Span::new(end, end), message));
+        }
 
         let always_has_block = owner.def.is_some_and(|def| def.terminator.is_some() || def.has(Trait::SingleBlock));
         let needs_entry = match self.parser.peek() {
@@ -200,9 +206,20 @@ impl<'a> Reader<'a> {
         }
         self.end_block(current, extent.close);
         if !extent.is_closed {
-            self.report_unclosed(Span::new(extent.open, extent.open + 1), self.at_end_of_text());
+            self.report_unclosed_region(extent);
         }
         (self.parser.at, self.parser.end) = (resume, outer_end);
+    }
+
+    #[inline(never)]
+    fn report_unclosed_region(&mut self, extent: Extent) {
+        let open = Span::new(extent.open, extent.open + 1);
+        let line = self.line_at(extent.close);
+        if self.at_end_of_text() || line == self.line_at(extent.open) {
+            return self.report_unclosed(open, self.at_end_of_text());
+        }
+        let message = format!("this `{{` is not closed; by the indentation, a `}}` is missing after line {line}");
+        self.parser.diagnostics.push(Diagnostic::error(open, message));
     }
 
     #[inline(never)]

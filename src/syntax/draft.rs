@@ -42,6 +42,8 @@ pub(super) struct Draft {
     pub regions: Vec<RegionDraft>,
     /// Results that come before `results`, and are known only once the region is read.
     pub yields: Option<Yields>,
+    /// The one type of an op of unknown syntax that may be an operand's, and whether the operands are a plain list.
+    pub lone_type: Option<(TypeId, bool)>,
 }
 
 /// The op gives what the terminator of its region takes.
@@ -64,6 +66,7 @@ impl Draft {
             successors: Vec::new(),
             regions: Vec::new(),
             yields: None,
+            lone_type: None,
         }
     }
 }
@@ -99,9 +102,16 @@ pub(super) enum Body {
 impl Parser<'_> {
     /// Skips a region, which is read once its op is understood.
     pub(super) fn region(&mut self) -> Option<Body> {
-        let extent = self.braces.extent(self.at.next).filter(|_| self.is_at("{")).or_else(|| self.fail("a region"))?;
+        let extent = self.braces.extent(self.at.next).filter(|_| self.is_at("{"));
+        let extent = extent.or_else(|| self.unopened_region()).or_else(|| self.fail("a region"))?;
         self.advance_to(extent.end());
         Some(Body::Braces(extent))
+    }
+
+    /// The region that begins with this line, if its `{` is missing at the end of the line before.
+    pub(super) fn unopened_region(&self) -> Option<Extent> {
+        let extent = self.at.starts_line.then(|| self.braces.unopened_extent(self.bytes(), self.at.last_end))??;
+        (extent.open >= self.at.last_end && extent.open < self.at.next && extent.end() <= self.end).then_some(extent)
     }
 
     /// `%name: type {attributes} loc(...)`

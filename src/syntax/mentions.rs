@@ -45,6 +45,25 @@ pub fn value_mentions(text: &str, stretch: Span, name: &str) -> Vec<Span> {
     mentions
 }
 
+/// The places within `stretch` where `text` has a whole type that prints as `wanted`.
+pub fn type_mentions(text: &str, stretch: Span, wanted: &str) -> Vec<Span> {
+    let mut ir = Ir::default();
+    let mut parser = Parser::new(stretch.of(text), &mut ir);
+    let mut mentions = Vec::new();
+    while !parser.at_end() {
+        let start = parser.at.next;
+        match parser.attempt(|parser| parser.at_type().then(|| parser.ty())?) {
+            Some(ty) if parser.ir.context.type_text(ty) == wanted => {
+                let span = parser.span_from(start);
+                mentions.push(Span { start: stretch.start + span.start, end: stretch.start + span.end });
+            }
+            Some(_) => {}
+            None => _ = parser.skip_token(),
+        }
+    }
+    mentions
+}
+
 /// The tokens in these stretches of `text`, without locations and the names of values and blocks.
 pub fn own_words<'a>(text: &'a str, stretches: &[Span]) -> Vec<&'a str> {
     let (mut ir, mut words) = (Ir::default(), Vec::new());

@@ -15,7 +15,8 @@ mod structure;
 mod text;
 
 pub(crate) use mentions::{own_words, symbol_mentions, value_mentions};
-pub use print::{OpSpans, Printed, print, print_generic};
+pub(crate) use structure::{UNNAMED_LITERAL, UNNAMED_SYMBOL};
+pub use print::{OpSpans, Printed, print, print_generic, without_lit_directives};
 pub use text::MAX_NESTING;
 
 use crate::dialect::{Dialects, OpDef};
@@ -84,7 +85,9 @@ pub fn read(text: String, dialects: &Dialects) -> Parsed {
     if parsed.diagnostics.is_empty() && !parsed.text.is_empty() && parsed.written_ops().next().is_none() {
         parsed.diagnostics.push(Diagnostic::warning(Span::default(), "the text has no ops"));
     }
-    let errors = |parsed: &Parsed| parsed.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    // Cleaning would take `45 =` for a line number, and hide the slip.
+    let could_be_cleaned = |it: &&Diagnostic| it.is_error() && !it.message.starts_with(reader::LOST_PERCENT);
+    let errors = |parsed: &Parsed| parsed.diagnostics.iter().filter(could_be_cleaned).count();
     let Some((text, repairs)) = parsed.has_errors().then(|| source::clean(&parsed.text)).flatten() else {
         return parsed;
     };

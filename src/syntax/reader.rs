@@ -7,11 +7,13 @@ use super::{custom, structure};
 use crate::dialect::{Dialects, OpDef, Trait};
 use crate::ir::{AttrId, BlockId, Ir, Name, NewOp, OpId, Origin, Part, RegionId, ValueId};
 use crate::sort::Sort;
-use crate::source::{Diagnostic, Span, split_parts};
+use std::cell::OnceCell;
+use crate::source::{Diagnostic, LineIndex, Span, split_parts};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// More diagnostics than this help nobody.
 const MAX_DIAGNOSTICS: usize = 1000;
+pub(super) const LOST_PERCENT: &str = "the name of a value begins with `%`";
 /// Dialects whose ops may stand anywhere without their prefix: today's, and those of older releases.
 const UNPREFIXED: &[&str] = &["builtin", "func", "std"];
 
@@ -26,6 +28,9 @@ pub(super) struct Reader<'a> {
     /// How many more results may be made. `%0:4000000000` takes few bytes to write.
     pub result_budget: usize,
     pub is_truncated: bool,
+    /// Made when a message first names a line.
+    lines: OnceCell<LineIndex>,
+    pub lone_types: Vec<structure::LoneType>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +61,8 @@ pub(super) fn read(text: &str, dialects: &Dialects) -> (Ir, Vec<Diagnostic>) {
         inferred: Vec::new(),
         result_budget: text.len() + (1 << 16),
         is_truncated: false,
+        lines: OnceCell::new(),
+        lone_types: Vec::new(),
     };
     for part in split_parts(text) {
         reader.parser.start_part(part.body_start, part.span.end as usize);
@@ -104,6 +111,7 @@ impl<'a> Reader<'a> {
         }
         self.close_region(place);
         self.read_locations();
+        structure::settle_lone_types(self.parser.ir, &std::mem::take(&mut self.lone_types));
         structure::share_fixed_types(self.parser.ir, &std::mem::take(&mut self.inferred));
 
         let ir = &mut *self.parser.ir;
@@ -149,6 +157,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.lines.get_or_init(|| LineIndex::new(self.parser.text)).position(offset as u32).line
+    }
+
     pub fn report_unclosed(&mut self, open: Span, runs_to_end: bool) {
         let bracket = open.of(self.parser.text);
         if !runs_to_end {
@@ -176,9 +188,8 @@ impl<'a> Reader<'a> {
         self.parser.at = start;
         let indent = self.parser.indent_at(start.next);
         loop {
-            match self.parser.region() {
-                Some(_) => {}
-                None => _ = self.parser.skip_token(),
+            if self.parser.region().is_none() {
+                self.parser.skip_token();
             }
             let at = self.parser.at;
             if self.parser.at_end()
@@ -202,14 +213,24 @@ impl<'a> Reader<'a> {
     }
 
     pub fn statement(&mut self, block: BlockId, place: &mut Place<'a>) {
+        if let Some(dots) = self.parser.ellipsis() {
+            self.parser.ir.mark_elided(block);
+            self.scopes.mark_elided();
+            return self.parser.diagnostics.push(Diagnostic::warning(dots, "ops are left out here"));
+        } else if self.parser.peek() == b'}' {
+            let brace = self.parser.skip_token();
+            return self.parser.diagnostics.push(Diagnostic::error(brace, "this `}` closes nothing"));
+        }
         let mut read = None;
         self.or_recover(|reader| {
             read = Some(reader.op(place)?);
             Some(())
         });
-        if let Some((head, draft)) = read {
+        if let Some((head, mut draft)) = read {
+            let lone_type = draft.lone_type.take();
             let location = self.parser.trailing_location();
             let op = self.commit(&head, draft, self.parser.at.last_end, block, place);
+            self.lone_types.extend(lone_type.map(|(ty, is_plain)| structure::LoneType { op, ty, is_plain }));
             self.inferred.extend(self.parser.ir[op].is_inferred().then_some(op));
             self.locations.extend(location.map(|span| (Located::Op(op), span)));
         }
@@ -231,9 +252,27 @@ impl<'a> Reader<'a> {
         names.find(|name| self.dialects.op(name).is_some())
     }
 
+    fn report_lost_percent(&mut self, name: Span) {
+        let message = format!("{LOST_PERCENT}; write `%{}`", name.of(self.parser.text));
+        self.parser.diagnostics.push(Diagnostic::error(name, message));
+    }
+
+    /// The token that did not fit, if a value of that name but for the `%` is in scope and one was expected.
+    fn operand_without_percent(&mut self) -> Option<Span> {
+        let token = self.parser.unexpected_operand()?;
+        let name = self.parser.ir.context.find_name(&format!("%{}", token.of(self.parser.text)))?;
+        self.scopes.is_visible(name).then_some(token)
+    }
+
     fn head(&mut self, place: &Place) -> Option<Head> {
         let start = self.parser.at.next;
-        let results = self.parser.result_names()?;
+        let results = match self.parser.result_without_percent() {
+            Some(name) => {
+                self.report_lost_percent(name);
+                vec![(name, 1)]
+            }
+            None => self.parser.result_names()?,
+        };
         let (at, word) = (self.parser.at, self.parser.peek_word());
         let (name, name_span) = if self.parser.peek() == b'"' {
             self.parser.quoted_op_name()?
@@ -286,12 +325,14 @@ impl<'a> Reader<'a> {
             Ok(_) => self.parser.fail::<()>("the end of the op").is_none(),
             Err(failure) => failure == custom::Failure::Misfit,
         };
+        let lost_percent = misfit.then(|| self.operand_without_percent()).flatten();
         let misfit = misfit.then(|| self.parser.describe_misfit());
         self.parser.at = after_name;
         if is_generic && !self.parser.is_at("(") && head.results.is_empty() {
             return None;
         }
         let problems = self.parser.diagnostics.len();
+        lost_percent.into_iter().for_each(|name| self.report_lost_percent(name));
         let draft = structure::read(self, &head, place);
         let is_cut = |body: &Body| matches!(body, Body::Braces(extent) if !extent.is_closed);
         // Damage that has been named already is the cause of the misfit.

@@ -42,6 +42,8 @@ struct Pending {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Isolation {
     None,
+    /// Its op's syntax is not known, so it may have names of its own as well as see those around it.
+    Unknown,
     Isolated,
     /// Isolated, and a whole function: nothing in it can come from a text that was left out.
     Function,
@@ -52,12 +54,20 @@ struct Scope {
     first_name: usize,
     pending: FxHashMap<Name, Vec<Pending>>,
     /// The outermost scope whose names it sees.
-    horizon: u32,
+    outermost_visible: u32,
+    /// The outermost scope whose names it may not define again.
+    outermost_reserved: u32,
     isolation: Isolation,
+    /// How many values had been named when it was opened.
+    first_value: u32,
+    /// Whether `...` stands for ops in it, at any depth.
+    is_elided: bool,
 }
 
 pub(super) struct Scopes {
     bindings: Bindings,
+    /// The latest definition of each name, even if its scope is closed.
+    latest: Bindings,
     /// The names that the open scopes define, each with what it meant before.
     shadowed: Vec<(Name, Option<Binding>)>,
     values: Vec<ValueId>,
@@ -77,6 +87,7 @@ impl Scopes {
     pub fn with_capacity(names: usize) -> Self {
         Scopes {
             bindings: Bindings(Vec::with_capacity(names)),
+            latest: Bindings(Vec::with_capacity(names)),
             shadowed: Vec::with_capacity(names),
             values: Vec::with_capacity(names),
             open: Vec::new(),
@@ -85,11 +96,23 @@ impl Scopes {
     }
 
     pub fn open(&mut self, isolation: Isolation) {
-        let horizon = match self.open.last() {
-            Some(outer) if isolation == Isolation::None => outer.horizon,
-            _ => self.open.len() as u32,
-        };
-        self.open.push(Scope { first_name: self.shadowed.len(), pending: FxHashMap::default(), horizon, isolation });
+        let own = self.open.len() as u32;
+        let outer = self.open.last();
+        let sees_outer = matches!(isolation, Isolation::None | Isolation::Unknown);
+        self.open.push(Scope {
+            first_name: self.shadowed.len(),
+            pending: FxHashMap::default(),
+            outermost_visible: outer.filter(|_| sees_outer).map_or(own, |outer| outer.outermost_visible),
+            outermost_reserved: outer.filter(|_| isolation == Isolation::None).map_or(own, |outer| outer.outermost_reserved),
+            isolation,
+            first_value: self.values.len() as u32,
+            is_elided: false,
+        });
+    }
+
+    /// Notes that ops are left out here, and may have defined any name.
+    pub fn mark_elided(&mut self) {
+        self.open.iter_mut().for_each(|scope| scope.is_elided = true);
     }
 
     /// Ends a region. Uses that are still without a definition go on waiting in the scope around it.
@@ -98,8 +121,9 @@ impl Scopes {
         for (name, before) in self.shadowed.drain(scope.first_name..).rev() {
             self.bindings.set(name, before);
         }
+        let is_whole_function = scope.isolation == Isolation::Function && !scope.is_elided;
         for (name, mut uses) in scope.pending {
-            uses.iter_mut().for_each(|pending| pending.in_function |= scope.isolation == Isolation::Function);
+            uses.iter_mut().for_each(|pending| pending.in_function |= is_whole_function);
             // An isolated region may not use a value from outside, but if it does the edge should show.
             match (self.bindings.get(name), self.open.last_mut()) {
                 (Some(binding), _) => self.resolve(parser, binding, uses),
@@ -131,7 +155,11 @@ impl Scopes {
     }
 
     fn visible(&self, name: Name) -> Option<Binding> {
-        self.bindings.get(name).filter(|binding| self.open.last().is_some_and(|s| binding.scope >= s.horizon))
+        self.bindings.get(name).filter(|binding| self.open.last().is_some_and(|s| binding.scope >= s.outermost_visible))
+    }
+
+    pub fn is_visible(&self, name: Name) -> bool {
+        self.visible(name).is_some()
     }
 
     fn member(&self, binding: Binding, member: u32) -> Option<ValueId> {
@@ -186,15 +214,32 @@ impl Scopes {
         let scope = self.open.len().saturating_sub(1) as u32;
         let binding = Binding { first: self.values.len() as u32, count: values.len() as u32, scope };
         self.values.extend(values);
-        let before = self.bindings.set(name, Some(binding));
-        if before.is_some_and(|before| before.scope == scope) {
-            let message = format!("{} is defined twice; uses from here on mean this one", &parser.ir[name]);
-            parser.diagnostics.push(Diagnostic::invalid(span, message));
+        if let Some(latest) = self.latest.set(name, Some(binding)) {
+            self.redefine(parser, name, span, latest, values);
         }
+        let before = self.bindings.set(name, Some(binding));
         let Some(scope) = self.open.last_mut() else { return };
         self.shadowed.push((name, before));
         if let Some(uses) = scope.pending.remove(&name) {
             self.resolve(parser, binding, uses);
+        }
+    }
+
+    /// Checks the definition of a name that has had one before, and notes which values a nested one would hide.
+    fn redefine(&mut self, parser: &mut Parser, name: Name, span: Span, latest: Binding, values: &[ValueId]) {
+        let Some(scope) = self.open.last() else { return };
+        if latest.first >= scope.first_value {
+            values.iter().for_each(|&value| parser.ir.mark_shadowed(value, name));
+        }
+        let Some(before) = self.visible(name) else { return };
+        let hidden = (0..before.count).filter_map(|member| self.member(before, member));
+        hidden.for_each(|value| parser.ir.mark_shadowed(value, name));
+        if before.scope >= scope.outermost_reserved {
+            let message = match before.scope as usize + 1 == self.open.len() {
+                true => format!("{} is defined twice; uses from here on mean this one", &parser.ir[name]),
+                false => format!("{} is defined in a region around this one too; uses here mean this one", &parser.ir[name]),
+            };
+            parser.diagnostics.push(Diagnostic::invalid(span, message));
         }
     }
 

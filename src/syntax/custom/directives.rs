@@ -73,6 +73,16 @@ impl<'a> Interpreter<'_, 'a> {
                 self.events.extend(self.events.iter().filter_map(copy).collect::<Vec<_>>());
                 Some(())
             }
+            ("OperandsAsArguments", &[operands, Var::Region(region)]) => {
+                let argument = |event: &Event| match *event {
+                    Event::Operand(var, name) if var == operands => {
+                        Some(Event::Argument(region, Argument { name, ty: None, location: None }, Some(operands)))
+                    }
+                    _ => None,
+                };
+                self.events.extend(self.events.iter().filter_map(argument).collect::<Vec<_>>());
+                Some(())
+            }
             ("SwitchCases", &[cases, regions]) => {
                 let mut values = Vec::new();
                 while self.parser.eat("case") {

@@ -43,29 +43,11 @@ impl<'a> Printer<'a> {
     /// Gives the span of the op's name, or `None` having printed nothing.
     #[inline(never)]
     pub(super) fn spell_custom(&mut self, op: OpId) -> Option<Span> {
-        let (ir, name) = (self.ir, self.ir.op_name(op));
-        let def = self.dialects.op(name).filter(|_| !self.all_generic && !self.is_wrapped(op))?;
-        let is_custom = match ir[op].origin() {
-            Origin::Written { form, .. } => form == Form::Custom,
-            _ => !self.is_written_generic(name),
-        };
-        if !is_custom || !ir[op].regions().is_empty() || !def.regions.is_empty() {
-            return None;
-        }
-        let types = ir[op].operands().chain(ir[op].results().iter().copied()).map(|value| ir[value].ty()).collect();
-        let likeness = (ir[op].name(), ir[op].properties(), ir[op].attributes(), ir[op].operands().len(), types);
-        let known = self.spellings.get(&likeness).filter(|_| ir[op].successors().is_empty()).cloned();
-        let spelling = known.or_else(|| {
-            let spelling = Rc::new((0..3).find_map(|choice| {
-                let (text, order) = Speller::run(ir, op, def, choice)?;
-                self.reads_back(op, def, &text, &order).then_some((text, order))
-            })?);
-            self.spellings.insert(likeness, spelling.clone());
-            Some(spelling)
-        })?;
+        let spelling = self.custom_spelling(op)?;
         let (text, order) = &*spelling;
-        let name =
-            self.spanned(|printer| printer.push(ir[op].name_span().map_or(name, |span| span.of(printer.source))));
+        let written = self.ir[op].name_span().filter(|_| !self.full_names);
+        let name = written.map_or(self.ir.op_name(op), |span| span.of(self.source));
+        let name = self.spanned(|printer| printer.push(name));
         for (index, piece) in text.split(OPERAND).enumerate() {
             if let Some(&operand) = index.checked_sub(1).and_then(|index| order.get(index)) {
                 self.operand(Use { op, index: operand as u32 });
@@ -73,6 +55,31 @@ impl<'a> Printer<'a> {
             self.push(piece);
         }
         Some(name)
+    }
+
+    /// What follows the name of `op` in custom form, and the operand for each mark in it.
+    pub(super) fn custom_spelling(&mut self, op: OpId) -> Option<Rc<(String, Vec<usize>)>> {
+        let (ir, name) = (self.ir, self.ir.op_name(op));
+        let def = self.dialects.op(name).filter(|_| !self.all_generic && !self.is_wrapped(op))?;
+        let lacks_body = self.lacks_body(op);
+        let is_custom = match ir[op].origin() {
+            Origin::Written { form, .. } => form == Form::Custom,
+            _ => lacks_body || !self.is_written_generic(name),
+        };
+        let has_regions = !ir[op].regions().is_empty() || !def.regions.is_empty();
+        if !is_custom || (has_regions && !lacks_body) || !ir[op].successors().is_empty() {
+            return None;
+        }
+        let types = ir[op].operands().chain(ir[op].results().iter().copied()).map(|value| ir[value].ty()).collect();
+        let likeness = (ir[op].name(), ir[op].properties(), ir[op].attributes(), ir[op].operands().len(), types);
+        self.spellings.get(&likeness).cloned().or_else(|| {
+            let spelling = Rc::new((0..3).find_map(|choice| {
+                let (text, order) = Speller::run(ir, op, def, choice)?;
+                self.reads_back(op, def, &text, &order).then_some((text, order))
+            })?);
+            self.spellings.insert(likeness, spelling.clone());
+            Some(spelling)
+        })
     }
 
     /// Whether the text has this op's dialect in generic form only, or has no custom form at all.
@@ -217,6 +224,15 @@ impl<'a> Speller<'a> {
         }
     }
 
+    /// Whether a group without an anchor has anything to show.
+    fn shows_any(&self, elements: &[Element]) -> bool {
+        elements.iter().any(|element| match element {
+            Element::Optional { then, .. } => self.shows_any(then),
+            Element::Either(choices) => choices.iter().any(|choice| self.shows_any(choice)),
+            _ => element.subject().is_some_and(|var| self.is_present(var)),
+        })
+    }
+
     fn elements(&mut self, elements: &'a [Element]) -> Option<()> {
         elements.iter().try_for_each(|element| self.element(element))
     }
@@ -244,7 +260,8 @@ impl<'a> Speller<'a> {
             Element::AttrDict { keyword } => _ = self.dict_at.get_or_insert((self.text.len(), *keyword)),
             Element::PropDict => {}
             Element::Optional { then, otherwise, anchor } => {
-                self.elements(if anchor.is_some_and(|var| self.is_present(var)) { then } else { otherwise })?
+                let is_present = anchor.map_or_else(|| self.shows_any(then), |var| self.is_present(var));
+                self.elements(if is_present { then } else { otherwise })?
             }
             Element::Oilist(clauses) => {
                 for clause in clauses {

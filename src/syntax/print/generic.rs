@@ -7,17 +7,25 @@ use crate::sort::Sort;
 use crate::source::{Diagnostic, Span};
 
 impl Printer<'_> {
-    /// Whether the IR holds all that the op's text says.
-    pub(super) fn can_spell(&self, op: OpId) -> bool {
-        let (ir, data) = (self.ir, &self.ir[op]);
-        let lacks_body =
-            || self.dialects.op_has(ir.op_name(op), Trait::HiddenBody) && ir.blocks_of(op).next().is_none();
+    /// Spells a written op anew, if the IR holds all that its text says. Gives the span of its name.
+    #[inline(never)]
+    pub(super) fn respell(&mut self, op: OpId) -> Option<Span> {
+        let ir = self.ir;
+        let data = &ir[op];
         let args = ir.blocks_of(op).flat_map(|block| ir[block].args().iter().copied());
         let mut values = data.operands().chain(data.results().iter().copied()).chain(args);
         // A weak guess at the type of an operand would be stated as a fact.
-        !data.is_inferred()
-            && !lacks_body()
-            && values.all(|value| ir[value].ty().is_some() && ir[value].type_source() >= TypeSource::Strong)
+        let has_types = values.all(|value| ir[value].ty().is_some() && ir[value].type_source() >= TypeSource::Strong);
+        // Generic form would define such an argument a second time.
+        let is_named_by_operand = |&value: &ValueId| ir[value].span().is_some_and(|span| (0..data.operands().len()).any(|index| data.operand_span(index) == Some(span)));
+        let shares_names = ir.blocks_of(op).next().and_then(|entry| ir[entry].args().first()).is_some_and(is_named_by_operand);
+        let can_spell = !data.is_inferred() && has_types && !shares_names && (!self.lacks_body(op) || self.custom_spelling(op).is_some());
+        can_spell.then(|| self.spell(op))
+    }
+
+    /// Whether `op` has a body that its custom form leaves out, and that generic form would need.
+    pub(super) fn lacks_body(&self, op: OpId) -> bool {
+        self.ir.blocks_of(op).next().is_none() && self.dialects.op_has(self.ir.op_name(op), Trait::HiddenBody)
     }
 
     /// Gives the span of the op's name.
@@ -26,6 +34,8 @@ impl Printer<'_> {
             self.results(op);
         }
         let name = self.spell_custom(op).unwrap_or_else(|| {
+            // In generic form an op lends no dialect to those inside it.
+            self.full_names = true;
             let name = self.generic_head(op);
             for (index, &region) in self.ir[op].regions().iter().enumerate() {
                 self.push(if index == 0 { " (" } else { ", " });

@@ -2,10 +2,13 @@
 
 mod custom;
 mod generic;
+mod lit;
 mod patch;
 
+pub use lit::without_lit_directives;
+
 use crate::dialect::Dialects;
-use crate::ir::{Ir, Name, OpId, Origin, Use, ValueId};
+use crate::ir::{Def, Ir, Name, OpId, Origin, Use, ValueId, ValueName};
 use crate::sort::Sort;
 use crate::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -136,13 +139,24 @@ impl<'a> Printer<'a> {
         self.push(indent);
     }
 
+    /// The name of a value. An argument that the text declares by naming an operand goes by the name of that operand.
+    fn written_name(&self, value: ValueId) -> Option<ValueName> {
+        let ir = self.ir;
+        let operand = || {
+            let Def::Argument(block, index) = ir[value].def() else { return None };
+            let owner = &ir[ir.block_owner(block)?];
+            owner.operand(index as usize).filter(|_| Some(ir[value].span()) == owner.operand_span(index as usize).map(Some))
+        };
+        ir[operand().unwrap_or(value)].name()
+    }
+
     /// A value's name, and its number if it is one of a group.
     fn name_of(&mut self, value: ValueId) -> (String, Option<u32>) {
-        if let Some(name) = self.ir[value].name() {
+        if let Some(name) = self.written_name(value) {
             return (self.ir[name.base].to_string(), name.member);
         }
         let (first, member) = match self.ir[value].def() {
-            crate::ir::Def::Result(op, index) if self.ir[op].results().len() > 1 => {
+            Def::Result(op, index) if self.ir[op].results().len() > 1 => {
                 (self.ir[op].results()[0], Some(index))
             }
             _ => (value, None),

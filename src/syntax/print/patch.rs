@@ -1,10 +1,10 @@
 //! Prints an op by copying its text, with new names and changed blocks patched in.
 
 use super::{OpSpans, Printer};
-use crate::ir::{BlockId, Form, OpId, Origin, Use, ValueId};
+use crate::ir::{BlockId, Form, OpId, Origin, TypeId, Use, ValueId};
 use crate::sort::Sort;
 use crate::source::{Diagnostic, Span};
-use crate::syntax::value_mentions;
+use crate::syntax::mentions::{type_mentions, value_mentions};
 
 /// Searching the text of a wider op for each operand would take quadratic time, and those that repeat one are narrow.
 const WIDEST_SEARCHED: usize = 64;
@@ -16,6 +16,7 @@ enum Hole {
     Name,
     Operand(u32),
     Definition(ValueId),
+    Type(TypeId),
     Block(BlockId),
     /// An op inside the line of another.
     Wrapped(OpId),
@@ -24,36 +25,72 @@ enum Hole {
 impl Printer<'_> {
     pub(super) fn op(&mut self, op: OpId) {
         let start = self.out.text.len();
+        let outer_full_names = self.full_names;
+        // A prefix may be left out only where the op was written.
+        self.full_names |= self.ir.original(op).is_some_and(|original| original.moves > 0);
         let name = match self.ir[op].origin() {
             Origin::Written { span, name, form } => {
                 let is_outdated = self.is_outdated(op);
                 let wants_generic = self.all_generic && form != Form::Generic;
-                if (is_outdated || wants_generic) && self.can_spell(op) {
-                    // In generic form an op lends no dialect to those inside it.
-                    let outer = std::mem::replace(&mut self.full_names, true);
-                    let name = self.spell(op);
-                    self.full_names = outer;
-                    name
-                } else {
-                    self.copy_op(op, span, name, is_outdated)
-                }
+                let spelled = (is_outdated || wants_generic).then(|| self.respell(op)).flatten();
+                spelled.unwrap_or_else(|| self.copy_op(op, span, name, is_outdated))
             }
             _ => self.spell(op),
         };
+        self.full_names = outer_full_names;
         self.out.ops.insert(op, OpSpans { whole: Span::new(start, self.out.text.len()), name });
     }
 
     /// Whether the op has changed in more than names and the contents of its blocks.
     fn is_outdated(&self, op: OpId) -> bool {
-        let (ir, data) = (self.ir, &self.ir[op]);
+        self.is_reshaped(op) || self.typed_values(op).any(|(was, is)| was != is)
+    }
+
+    /// Whether it has changed in more than that and types.
+    fn is_reshaped(&self, op: OpId) -> bool {
+        let ir = self.ir;
+        let data = &ir[op];
         let is_edited = ir.original(op).is_some_and(|original| {
-            let differs = |(index, (&old, new)): (usize, (&ValueId, ValueId))| {
-                old != new && (ir[old].ty() != ir[new].ty() || data.operand_span(index).is_none())
-            };
-            (original.properties, original.attributes) != (data.properties(), data.attributes())
-                || original.operands.iter().zip(data.operands()).enumerate().any(differs)
+            let is_unwritten =
+                |(index, (&old, new)): (usize, (&ValueId, ValueId))| old != new && data.operand_span(index).is_none();
+            original.rearrangements > 0
+                || (original.properties, original.attributes) != (data.properties(), data.attributes())
+                || original.location != data.location()
+                || original.operands.iter().zip(data.operands()).enumerate().any(is_unwritten)
         });
-        is_edited || (!data.regions().is_empty() && ir.blocks_of(op).any(|block| !self.fits_its_place(block)))
+        is_edited
+            || data.successors().iter().any(|successor| ir[successor.block].is_moved())
+            || (!data.regions().is_empty() && ir.blocks_of(op).any(|block| !self.fits_its_place(block)))
+    }
+
+    /// The type that each operand, result and argument of `op` had in the text, and the one that it has now. There are
+    /// none if no edit can have changed any.
+    fn typed_values(&self, op: OpId) -> impl Iterator<Item = (Option<TypeId>, Option<TypeId>)> {
+        let ir = self.ir;
+        let original = ir.original(op);
+        let values = (original.is_some() || ir.has_retyped_values()).then(|| {
+            let read = move |index: usize| original.and_then(|original| original.operands.get(index).copied());
+            let operands = ir[op].operands().enumerate().map(move |(index, new)| (read(index).unwrap_or(new), new));
+            let defined = ir[op].results().iter().chain(ir.blocks_of(op).flat_map(|block| ir[block].args()));
+            operands.chain(defined.map(|&value| (value, value)))
+        });
+        values.into_iter().flatten().map(|(old, new)| (ir.original_type(old), ir[new].ty()))
+    }
+
+    /// For an op that cannot be spelled anew and has changed only in types: where its text has each of those. That is
+    /// known if the text has the old type exactly once for each value that had it.
+    fn retyped_spans(&self, op: OpId, text: Span) -> Option<Vec<(Span, Hole)>> {
+        let types: Vec<_> = self.typed_values(op).map(|(was, is)| was.zip(is)).collect::<Option<_>>()?;
+        if self.is_reshaped(op) || !self.ir[op].regions().is_empty() || types.len() > WIDEST_SEARCHED {
+            return None;
+        }
+        let mut holes = Vec::new();
+        for &(changed, _) in types.iter().filter(|(was, is)| was != is) {
+            let spans = type_mentions(self.source, text, &self.ir.context.type_text(changed));
+            let now: Vec<_> = types.iter().filter(|(was, _)| *was == changed).map(|&(_, is)| Hole::Type(is)).collect();
+            (spans.len() == now.len()).then(|| holes.extend(spans.into_iter().zip(now)))?;
+        }
+        Some(holes)
     }
 
     /// The places where the text names an operand again, as `[%i, %i]` does in an affine map.
@@ -71,15 +108,19 @@ impl Printer<'_> {
         let ir = self.ir;
         let is_as_read = |op: OpId| {
             let data = &ir[op];
-            ir.original(op)
-                .is_none_or(|original| original.moves == 0 && data.operands().eq(original.operands.iter().copied()))
+            ir.original(op).is_none_or(|original| {
+                original.moves == 0
+                    && data.operands().eq(original.operands.iter().copied())
+                    && (original.properties, original.attributes) == (data.properties(), data.attributes())
+            })
         };
         let last = ir[block].last().filter(|&op| ir[op].origin() == Origin::Implicit);
         if ir[block].body().is_some() {
             // An implicit terminator may stand for the results of the op before it.
             let follows = |op: OpId| {
                 ir[op].operands().len() == 0
-                    || ir[op].previous().is_some_and(|p| ir[op].operands().eq(ir[p].results().iter().copied()))
+                    || (ir.original(op).is_none_or(|original| original.rearrangements == 0)
+                        && ir[op].previous().is_some_and(|p| ir[op].operands().eq(ir[p].results().iter().copied())))
             };
             return last.is_none_or(|op| follows(op) && ir.blocks_of(op).all(|inner| ir[inner].first().is_none()));
         }
@@ -106,9 +147,9 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn holes(&self, op: OpId, span: Span, name: Span) -> Vec<(Span, Hole)> {
+    fn holes(&self, op: OpId, span: Span, name: Span, mut holes: Vec<(Span, Hole)>) -> Vec<(Span, Hole)> {
         let (ir, data) = (self.ir, &self.ir[op]);
-        let mut holes = vec![(name, Hole::Name)];
+        holes.push((name, Hole::Name));
         let has_name = |&value: &ValueId| {
             ir[value].span().zip(ir[value].name()).is_some_and(|(span, name)| span.of(self.source) == &ir[name.base])
         };
@@ -121,10 +162,11 @@ impl Printer<'_> {
             holes.push((Span { end: name.start, ..span }, Hole::Results));
         }
         for index in 0..data.operands().len() {
-            holes.extend(data.operand_span(index).map(|span| (span, Hole::Operand(index as u32))));
-            if data.operands().len() <= WIDEST_SEARCHED
-                && ir.original(op).is_some_and(|old| Some(old.operands[index]) != data.operand(index))
-            {
+            let Some((written, value)) = data.operand_span(index).zip(data.operand(index)) else { continue };
+            holes.push((written, Hole::Operand(index as u32)));
+            let is_renamed = ir[value].name().is_some_and(|name| written.of(self.source).split('#').next() != Some(&ir[name.base]));
+            let is_rewired = ir.original(op).is_some_and(|old| old.operands.get(index) != Some(&value));
+            if data.operands().len() <= WIDEST_SEARCHED && (is_renamed || is_rewired) {
                 let header = Span {
                     start: name.end,
                     end: data.regions().first().and_then(|&first| ir[first].span()).map_or(span.end, |body| body.start),
@@ -132,7 +174,7 @@ impl Printer<'_> {
                 holes.extend(self.other_mentions(op, index, header).map(|span| (span, Hole::Operand(index as u32))));
             }
         }
-        for block in ir.blocks_of(op) {
+        for block in ir.blocks_of(op).filter(|&block| !ir[block].is_moved()) {
             let outside = ir[block]
                 .args()
                 .iter()
@@ -157,7 +199,9 @@ impl Printer<'_> {
     /// Gives the span of the op's name.
     fn copy_op(&mut self, op: OpId, span: Span, name: Span, is_outdated: bool) -> Span {
         let (mut at, mut printed_name, mut last_definition) = (span.start, Span::default(), Span::default());
-        for (hole, kind) in self.holes(op, span, name) {
+        let retyped = is_outdated.then(|| self.retyped_spans(op, Span { start: name.end, ..span })).flatten();
+        let is_unwritten = is_outdated && retyped.is_none();
+        for (hole, kind) in self.holes(op, span, name, retyped.unwrap_or_default()) {
             if hole.start < at {
                 // The members of a group, and the arguments that two regions share, have one name.
                 if let Hole::Definition(value) = kind {
@@ -175,6 +219,7 @@ impl Printer<'_> {
                 Hole::Name => printed_name = self.spanned(|printer| printer.copy(hole.start, hole.end)),
                 Hole::Operand(index) => self.written_operand(Use { op, index }, hole),
                 Hole::Definition(value) => last_definition = self.definition(value),
+                Hole::Type(ty) => self.ir.context.writer().write_type(&mut self.out.text, ty),
                 Hole::Block(block) => at = self.block_in_place(block, hole.start),
                 Hole::Wrapped(inner) => {
                     (self.wrapped, self.shows_implicit) = (Some(inner), false);
@@ -183,7 +228,7 @@ impl Printer<'_> {
             }
         }
         self.copy(at, span.end);
-        if is_outdated {
+        if is_unwritten {
             self.report_unwritten(op, printed_name);
         }
         printed_name
@@ -192,10 +237,10 @@ impl Printer<'_> {
     #[inline(never)]
     fn report_unwritten(&mut self, op: OpId, name: Span) {
         let message = format!(
-            "{} has changed in a type or attribute, but its syntax is not fully known, so the text shows only its new operands",
+            "{} has changed in a way that cannot be written, since its syntax is not fully known; give its dialect's table, or the IR in generic form",
             self.ir.op_name(op)
         );
-        self.out.diagnostics.push(Diagnostic::warning(name, message));
+        self.out.diagnostics.push(Diagnostic::error(name, message));
     }
 
     /// Keeps the spelling of an operand that still means the same: `%0` and `%0#0` are one value.
@@ -206,7 +251,7 @@ impl Printer<'_> {
             ir.original(at.op).is_none_or(|original| original.operands.get(at.index as usize).copied() == value);
         let written = span.of(self.source);
         let base = written.split('#').next().unwrap_or(written).trim_end();
-        if is_same && value.and_then(|value| ir[value].name()).is_some_and(|name| &ir[name.base] == base) {
+        if is_same && value.and_then(|value| self.written_name(value)).is_some_and(|name| &ir[name.base] == base) {
             let span = self.spanned(|printer| printer.push(written));
             self.out.uses.push((at, span));
         } else {
@@ -237,14 +282,15 @@ impl Printer<'_> {
             if ir[block].first().is_some_and(|op| ir[op].span().is_some()) { None } else { Some(self.indent()) };
         let (mut at, mut waiting) = (body.start, Vec::new());
         for op in ir.ops_in(block) {
-            match ir[op].span().filter(|_| ir.original(op).is_none_or(|original| original.moves == 0)) {
+            let is_in_place = ir.original(op).is_none_or(|original| original.moves == 0);
+            match ir[op].span().filter(|_| is_in_place) {
                 Some(span) => {
                     self.gap(Span { start: at, end: span.start }, &std::mem::take(&mut waiting), true, None);
                     self.shows_implicit = with_implicit;
                     self.op(op);
                     at = span.end;
                 }
-                None if ir[op].origin() == Origin::Implicit && !with_implicit => {}
+                None if ir[op].origin() == Origin::Implicit && !with_implicit && is_in_place => {}
                 None => waiting.push(op),
             }
         }

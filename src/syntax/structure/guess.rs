@@ -3,7 +3,7 @@
 use super::scan::Kind;
 use super::{Role, Structure, at_most};
 use crate::ir::TypeSource::{Strong, Weak};
-use crate::ir::{Attr, AttrId, Ir, Name, OpId, ShapedKind, Type, TypeId, TypeSource};
+use crate::ir::{Attr, AttrId, Ir, Name, OpId, Type, TypeId, TypeSource};
 use crate::syntax::custom::infer_results;
 use crate::syntax::draft::{Body, Claim};
 
@@ -172,7 +172,14 @@ impl Structure<'_, '_> {
         }
         let known: Vec<_> = operands.iter().map(|&index| self.known_type(index).map(|(ty, _)| ty)).collect();
         match types[..] {
-            [Some(ty)] if count == 1 => Some(vec![self.lone_type(ty, &known).map(|ty| (ty, Weak))]),
+            [Some(ty)] if count == 1 && known.iter().any(|known| known.is_none_or(|known| known == ty)) => {
+                let is_plain = operands.windows(2).all(|pair| pair[1] == pair[0] + 2 && self.kind(pair[0] + 1) == Kind::Punct(","))
+                    && self.tokens[operands[0]].depth == 0;
+                self.lone_type = Some((ty, is_plain));
+                Some(vec![None])
+            }
+            // One type for each operand may be just that.
+            _ if types.len() == known.len() && types.iter().zip(&known).all(|(ty, known)| known.is_none() || known == ty) => None,
             _ if types.len() == count || types.len() == operands.len() + count => {
                 Some(claims(&types[types.len() - count..], Weak))
             }
@@ -184,41 +191,12 @@ impl Structure<'_, '_> {
         }
     }
 
-    /// One type after the op is its result's, unless it is an operand's and the op by its name only looks at that.
-    fn lone_type(&mut self, ty: TypeId, operands: &[Option<TypeId>]) -> Option<TypeId> {
-        if operands.first().is_none_or(|first| first.is_some_and(|first| first != ty)) {
-            return Some(ty);
-        }
-        let name = self.reader.parser.ir[self.head.name].to_ascii_lowercase();
-        let has = |words: &[&str]| name.split(['.', '_']).skip(1).any(|word| words.contains(&word));
-        let context = &mut self.reader.parser.ir.context;
-        let is_container = matches!(context[ty], Type::Opaque(_))
-            || context.shaped(ty).is_some_and(|ty| ty.kind == ShapedKind::MemRef);
-        if name.contains("cmp") || has(&["compare", "is"]) {
-            let bool = context.integer(1);
-            name.split('.').nth(2).is_none().then(|| context.with_element_type(ty, bool))
-        } else if has(&["dim"]) && context.shaped(ty).is_some() && operands.len() == 2 {
-            operands[1]
-        } else if has(&["load", "extract"]) {
-            context.shaped(ty).map(|shaped| shaped.element)
-        } else {
-            let is_query = has(&["dim", "rank", "size", "length", "count", "re", "im"]);
-            (!is_query && (!is_container || operands.len() > 1 && operands.iter().all(|other| *other == Some(ty))))
-                .then_some(ty)
-        }
-    }
-
-    /// An op with no type that begins with an affine map gives an index, and one with just `true` a boolean.
+    /// An op with no type that begins with an affine map gives an index.
     fn like_literal(&mut self, count: usize) -> Option<Vec<Claim>> {
         let Kind::Literal(attr) = self.kind(0) else { return None };
-        let is_builtin_boolean =
-            matches!(self.text(0), "true" | "false") && self.reader.parser.ir[self.head.name].matches('.').count() < 2;
         let context = &mut self.reader.parser.ir.context;
-        let ty = match &context[attr] {
-            Attr::Opaque { text, .. } if text.0.starts_with("affine_map") => context.ty(Type::Index),
-            _ => context.type_of(attr).filter(|_| is_builtin_boolean)?,
-        };
-        (count == 1).then(|| vec![Some((ty, Weak))])
+        let is_map = matches!(&context[attr], Attr::Opaque { text, .. } if text.0.starts_with("affine_map"));
+        (is_map && count == 1).then(|| vec![Some((context.ty(Type::Index), Weak))])
     }
 
     /// An op in destination-passing style gives its `outs`.

@@ -4,23 +4,29 @@
 //! `guess` says what the types that are written most likely belong to.
 
 mod guess;
+mod lone_types;
 mod scan;
 
 pub(super) use guess::share_fixed_types;
+pub(super) use lone_types::{LoneType, settle_lone_types};
 pub(super) use scan::is_usual_op_name;
 
 use super::draft::{Argument, Body, Claim, Draft, Head, RegionDraft};
 use super::reader::{Place, Reader};
-use crate::ir::{Attr, AttrId, Form, NamedAttr, TypeSource};
+use crate::ir::{Attr, AttrId, Form, NamedAttr, TypeId, TypeSource};
 use crate::source::Span;
 use scan::{Kind, Token};
+
+/// The keys of the first symbol and of the literal that an op of unknown syntax writes without a key.
+pub(crate) const UNNAMED_SYMBOL: &str = "(symbol)";
+pub(crate) const UNNAMED_LITERAL: &str = "(literal)";
 
 /// What a `%name` in the op's text is.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Operand,
     Argument,
-    /// Names an operand again, to say that a result takes its place: `-> %buffer as type`.
+    /// Names an operand or argument again, as `-> %buffer as type` does to say that a result takes its place.
     Tied,
 }
 
@@ -31,19 +37,21 @@ struct Structure<'r, 'a> {
     /// For each token that is a value.
     roles: Vec<Option<Role>>,
     claims: Vec<Claim>,
+    lone_type: Option<(TypeId, bool)>,
 }
 
 /// Reads what follows the name of an op. It always gives something.
 pub(super) fn read<'a>(reader: &mut Reader<'a>, head: &Head, place: &mut Place<'a>) -> Draft {
     let (tokens, bodies) = scan::scan(reader, head, place);
     let (roles, claims) = (vec![None; tokens.len()], vec![None; tokens.len()]);
-    let mut structure = Structure { reader, head, tokens, roles, claims };
+    let mut structure = Structure { reader, head, tokens, roles, claims, lone_type: None };
     structure.assign_roles(place);
     structure.claim_value_types();
 
     let mut draft = Draft::new(Form::Inferred);
     draft.attributes = structure.attributes();
     draft.results = structure.result_types(&bodies, draft.attributes);
+    draft.lone_type = structure.lone_type;
     structure.fill(&mut draft, bodies);
     draft
 }
@@ -58,14 +66,18 @@ impl<'a> Structure<'_, 'a> {
         self.tokens[index].span.of(self.reader.parser.text)
     }
 
-    /// The tokens between the brackets after the op's own symbol, as in `@name(%a: i32)`.
+    /// The tokens between the brackets after the op's own symbol, as in `@name(%a: i32) -> (%b: i32)`.
     fn parameters(&self) -> std::ops::Range<usize> {
-        let first = self.tokens.iter().position(|token| !matches!(token.kind, Kind::Word(_)));
-        match first.map(|index| (index, self.kind(index), self.kind(index + 1))) {
-            Some((index, Kind::Symbol(_), Kind::Punct("("))) if self.head.results.is_empty() => {
-                index + 2..self.tokens[index + 1].partner
-            }
-            _ => 0..0,
+        let words = self.tokens.iter().take_while(|token| matches!(token.kind, Kind::Word(_))).count();
+        let is_in_name = |&index: &usize| matches!(self.kind(index), Kind::Symbol(_) | Kind::Punct(",") | Kind::Other);
+        let open = (words..self.tokens.len()).find(|index| !is_in_name(index)).unwrap_or(words);
+        if !matches!((self.kind(words), self.kind(open)), (Kind::Symbol(_), Kind::Punct("("))) || !self.head.results.is_empty() {
+            return 0..0;
+        }
+        let close = self.tokens[open].partner;
+        match (self.kind(close + 1), self.kind(close + 2)) {
+            (Kind::Punct("->"), Kind::Punct("(")) => open + 1..self.tokens[close + 2].partner,
+            _ => open + 1..close,
         }
     }
 
@@ -74,6 +86,8 @@ impl<'a> Structure<'_, 'a> {
         let parameters = self.parameters();
         let mut operands = rustc_hash::FxHashSet::default();
         let mut results_end = 0;
+        let is_declared = |&index: &usize| self.kind(index) == Kind::Value && self.kind(index + 1) == Kind::Punct(":");
+        let ports: rustc_hash::FxHashSet<_> = parameters.clone().filter(is_declared).map(|index| self.text(index)).collect();
         for index in 0..self.tokens.len() {
             if let (Kind::Punct("->"), Kind::Punct("(")) = (self.kind(index), self.kind(index + 1)) {
                 results_end = self.tokens[index + 1].partner;
@@ -96,6 +110,8 @@ impl<'a> Structure<'_, 'a> {
             };
             self.roles[index] = Some(if is_parameter {
                 Role::Argument
+            } else if ports.contains(name) && !is_defined && !is_bound {
+                Role::Tied
             } else if is_result && (operands.contains(name) || parameters.end > 0 && !is_defined) {
                 Role::Tied
             } else if can_declare && (is_bound || !(is_defined || self.is_defined_later(name, place))) {
@@ -130,40 +146,64 @@ impl<'a> Structure<'_, 'a> {
         names.contains(name)
     }
 
-    /// The dictionaries, `key = value` pairs, and the first symbol or literal, under the names that those usually have.
+    /// The dictionaries and `key = value` pairs. Symbols and a first literal have no key in the text, and get one that no
+    /// attribute could be mistaken for.
     fn attributes(&mut self) -> AttrId {
-        let has_values = self.roles.contains(&Some(Role::Operand));
+        let has_values = self.roles.contains(&Some(Role::Operand)) || !self.head.results.is_empty();
         let words = self.tokens.iter().take_while(|token| matches!(token.kind, Kind::Word(_))).count();
         let mut entries = Vec::new();
-        for index in (0..self.tokens.len()).rev().filter(|&index| self.tokens[index].depth == 0) {
+        let mut symbols = 0;
+        for index in (0..self.tokens.len()).filter(|&index| self.tokens[index].depth == 0).collect::<Vec<_>>() {
             let is_first = index <= words;
-            let (kind, key) = (self.kind(index), (self.kind(index.wrapping_sub(2)), self.kind(index.wrapping_sub(1))));
-            let is_call = self.kind(index + 1) == Kind::Punct("(");
-            let list = (kind == Kind::Punct("[")).then(|| self.tokens.get(self.tokens[index].partner)).flatten();
-            let list = list.map(|close| self.tokens[index].span.to(close.span).of(self.reader.parser.text));
-            let parser = &mut self.reader.parser;
-            let (name, value) = match (key, kind) {
-                (_, Kind::Dict(dict)) => {
-                    entries.extend(parser.ir.context.entries(dict));
+            let (name, value) = match (self.kind(index.wrapping_sub(2)), self.kind(index.wrapping_sub(1)), self.kind(index)) {
+                (Kind::Word(key), Kind::Punct("="), _) => (key.to_owned(), self.value_at(index)),
+                (_, Kind::Punct("="), Kind::Dict(_)) => continue,
+                (.., Kind::Dict(dict)) => {
+                    entries.extend(self.reader.parser.ir.context.entries(dict));
                     continue;
                 }
-                ((Kind::Word(key), Kind::Punct("=")), Kind::Literal(value) | Kind::Symbol(value)) => (key, Some(value)),
-                ((Kind::Word(key), Kind::Punct("=")), Kind::Word(word)) => (key, Some(parser.ir.context.string(word))),
-                ((Kind::Word(key), Kind::Punct("=")), _) => {
-                    (key, list.and_then(|text| parser.read_other(text, |p| p.attr())))
+                (.., Kind::Symbol(symbol)) if is_first && !has_values && !self.is_call(index) => {
+                    let ir = &mut *self.reader.parser.ir;
+                    let Attr::Symbol(path) = &ir[symbol] else { continue };
+                    let name = ir[path[0]].to_string();
+                    ("sym_name".to_owned(), Some(ir.context.string(&name)))
                 }
-                (_, Kind::Symbol(symbol)) if is_first && !has_values && self.head.results.is_empty() => {
-                    let Attr::Symbol(path) = &parser.ir[symbol] else { continue };
-                    let name = parser.ir[path[0]].to_string();
-                    ("sym_name", Some(parser.ir.context.string(&name)))
+                (.., Kind::Symbol(symbol)) => {
+                    symbols += 1;
+                    (if symbols == 1 { UNNAMED_SYMBOL.to_owned() } else { format!("(symbol {symbols})") }, Some(symbol))
                 }
-                (_, Kind::Symbol(symbol)) => (if is_call { "callee" } else { "symbol" }, Some(symbol)),
-                (_, Kind::Literal(value)) if is_first => ("value", Some(value)),
+                (.., Kind::Literal(value)) if is_first => (UNNAMED_LITERAL.to_owned(), Some(value)),
                 _ => continue,
             };
-            entries.extend(value.map(|value| NamedAttr { name: parser.ir.context.name(name), value }));
+            entries.extend(value.map(|value| NamedAttr { name: self.reader.parser.ir.context.name(&name), value }));
         }
+        // Of equal keys the last is kept, and the first is more likely to be the op's own.
+        entries.reverse();
         self.reader.parser.ir.context.dict(entries)
+    }
+
+    /// Whether the symbol at `index` is called: `@f() : () -> ()`.
+    fn is_call(&self, index: usize) -> bool {
+        self.kind(index + 1) == Kind::Punct("(") && self.kind(self.tokens[index + 1].partner + 1) == Kind::Punct(":")
+    }
+
+    /// What follows `key =`. Braces and lists that are no builtin attribute, such as `{"x", "y"}`, stay text.
+    fn value_at(&mut self, index: usize) -> Option<AttrId> {
+        let token = self.tokens[index];
+        let last = self.tokens.get(token.partner)?;
+        let has_values = (index..token.partner).any(|inner| self.kind(inner) == Kind::Value);
+        let span = token.span.to(last.span);
+        let parser = &mut self.reader.parser;
+        match token.kind {
+            Kind::Literal(value) | Kind::Symbol(value) => Some(value),
+            Kind::Dict(dict) if span.of(parser.text).contains('=') => Some(dict),
+            Kind::Word(_) | Kind::Dict(_) | Kind::Punct("[" | "{") if !has_values => {
+                let text = parser.expanded(span);
+                let list = (token.kind == Kind::Punct("[")).then(|| parser.read_other(&text, |parser| parser.attr()));
+                list.flatten().or_else(|| Some(parser.ir.context.opaque(text)))
+            }
+            _ => None,
+        }
     }
 
     fn fill(&mut self, draft: &mut Draft, bodies: Vec<Body>) {

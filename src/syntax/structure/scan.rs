@@ -80,6 +80,9 @@ impl<'a> Scanner<'_, 'a> {
         let is_after_region = self.last() == Kind::Region;
         let parser = &mut self.reader.parser;
         let word = parser.peek_word();
+        if self.open.is_empty() && parser.unopened_region().is_some() {
+            return false;
+        }
         if parser.at_end()
             || (self.open.is_empty()
                 && parser.lookahead(|parser| {
@@ -156,6 +159,10 @@ impl<'a> Scanner<'_, 'a> {
         let parser = &mut self.reader.parser;
         let (start, word) = (parser.at, parser.peek_word());
         match parser.peek() {
+            _ if self.open.is_empty() && parser.unopened_region().is_some() => {
+                self.bodies.push(parser.region()?);
+                Some(Kind::Region)
+            }
             b'{' => self.braces(),
             b'@' => parser.attempt(|parser| parser.symbol_ref()).map(Kind::Symbol),
             b'<' if !parser.is_at("<<") && !parser.is_at("<{") && !parser.is_at("<=") => {
@@ -166,6 +173,7 @@ impl<'a> Scanner<'_, 'a> {
                 Some(Kind::Region)
             }
             _ if word == "loc" => parser.trailing_location().map(|_| Kind::Location),
+            _ if matches!(last, Kind::Type(_)) && parser.trailing_location().is_some() => Some(Kind::Location),
             _ if parser.at_type() => parser.attempt(|parser| parser.ty()).map(Kind::Type),
             b'(' | b'[' | b'%' => None,
             _ => {
@@ -236,6 +244,7 @@ impl<'a> Scanner<'_, 'a> {
             _ if parser.at.next >= extent.close => {
                 is_listed || (self.open.is_empty() && (is_own_line || declares || self.tokens.is_empty()))
             }
+            _ if parser.ellipsis().is_some() => true,
             b'%' | b'"' | b'^' if parser.at_op_start() => true,
             b'%' | b'"' | b'^' => is_own_line && has_op_line(parser, extent),
             _ if word.is_empty() || parser.lookahead(is_entry) => false,

@@ -1,5 +1,6 @@
 //! `#name = attribute` and `!name = type`, and their expansion in the text of a dialect's own types and attributes.
 
+use super::comments::starts_comment;
 use super::tokens::line_end;
 use super::{Parser, is_id_byte, string_end};
 use crate::ir::{Attr, AttrId, Spelling, Type, TypeId};
@@ -60,7 +61,8 @@ impl<'a> Parser<'a> {
             self.eat("type");
             self.ty().map(Meaning::Type)
         } else {
-            self.attr().map(Meaning::Attr)
+            let location = name.of(self.text).starts_with("#loc").then(|| self.sure_bare_location()).flatten();
+            location.or_else(|| self.attr()).map(Meaning::Attr)
         };
         self.aliases.is_defining = false;
         let meaning = meaning?;
@@ -113,7 +115,7 @@ impl<'a> Parser<'a> {
         let bytes = text.as_bytes();
         let (mut out, mut copied, mut at) = (String::with_capacity(text.len()), 0, 0);
         while let Some(&byte) = bytes.get(at) {
-            let is_comment = bytes[at..].starts_with(b"//") && !bytes[..at].ends_with(b":");
+            let is_comment = byte == b'/' && !bytes[..at].ends_with(b":") && starts_comment(bytes, at);
             let mut end = at + 1;
             if byte == b'"' {
                 end = string_end(bytes, at).unwrap_or_else(|end| end);

@@ -1,24 +1,32 @@
 //! Locations.
 
 use super::Parser;
-use crate::ir::{Attr, AttrId, Location};
+use crate::ir::{Attr, AttrId, Location, Name};
 use crate::source::Span;
 
 impl Parser<'_> {
     /// Skips the `loc(...)` after an op or argument. It is read last, since its aliases may be defined below.
     pub fn trailing_location(&mut self) -> Option<Span> {
         let start = self.at.next;
-        self.attempt(|parser| (parser.eat("loc") && parser.peek() == b'(').then(|| parser.group())?)?;
+        if self.is_at("loc") {
+            self.attempt(|parser| (parser.eat("loc") && parser.peek() == b'(').then(|| parser.group())?)?;
+        } else if !self.at.starts_line && !self.is_adjacent() {
+            self.sure_bare_location()?;
+        } else {
+            return None;
+        }
         Some(self.span_from(start))
     }
 
-    /// `loc(...)`
+    /// `loc(...)`, or what `--mlir-pretty-debuginfo` prints for it.
     pub fn location(&mut self) -> Option<AttrId> {
-        self.expect("loc")?;
+        if !self.eat("loc") {
+            return self.bare_location();
+        }
         self.in_parens(Self::location_body)
     }
 
-    fn in_parens<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn in_parens<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.expect("(")?;
         let result = self.nested(read)?;
         self.expect(")").map(|()| result)
@@ -51,6 +59,11 @@ impl Parser<'_> {
             let child = if self.peek() == b'(' { Some(self.in_parens(Self::location_body)?) } else { None };
             return Some(Location::Named { name, child });
         }
+        self.file_position(name)
+    }
+
+    /// `LINE:COL`, and the end of a range.
+    pub(super) fn file_position(&mut self, name: Name) -> Option<Location> {
         let number = |parser: &mut Self| parser.size().map(|number| number as u32);
         let line = number(self)?;
         let col = if self.eat(":") { number(self)? } else { 0 };

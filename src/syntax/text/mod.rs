@@ -5,7 +5,9 @@
 
 mod aliases;
 mod attrs;
+mod bare_location;
 mod braces;
+mod comments;
 mod location;
 mod numbers;
 mod tokens;
@@ -13,6 +15,7 @@ mod types;
 
 pub(super) use attrs::affine_map;
 pub(super) use braces::{Braces, Extent};
+pub(super) use comments::starts_comment;
 pub(super) use tokens::{is_id_byte, string_end};
 
 use crate::ir::{AttrId, Ir, TypeId};
@@ -57,6 +60,8 @@ pub(super) struct Parser<'a> {
     sought_in_vain: usize,
     unclosed_until: usize,
     depth: u32,
+    /// Whether a location has been met that is written without `loc(...)`.
+    has_bare_locations: bool,
     misfit: Misfit<'a>,
     aliases: aliases::Aliases<'a>,
     // Real IR spells the same few types and dictionaries over and over.
@@ -78,6 +83,7 @@ impl<'a> Parser<'a> {
             sought_in_vain: 0,
             unclosed_until: 0,
             depth: 0,
+            has_bare_locations: false,
             misfit: Misfit::default(),
             aliases: Default::default(),
             known_types: FxHashMap::default(),
@@ -177,6 +183,15 @@ impl<'a> Parser<'a> {
 
     pub fn forget_misfit(&mut self) {
         self.misfit = Misfit { at: self.at, expected: "something else", is_literal: false };
+    }
+
+    /// The word or number at which the text did not fit, if it stands where an operand could.
+    pub fn unexpected_operand(&mut self) -> Option<Span> {
+        let here = std::mem::replace(&mut self.at, self.misfit.at);
+        let token = self.skip_token();
+        let ends_operand = self.at_end() || self.at.starts_line || b",:)][{".contains(&self.peek());
+        self.at = here;
+        Some(token).filter(|token| ends_operand && token.of(self.text).bytes().all(is_id_byte))
     }
 
     /// Where the text did not fit, and "expected this, found that".

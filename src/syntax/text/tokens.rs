@@ -1,5 +1,6 @@
 //! Tokens, and the look of the start of an op.
 
+use super::comments::starts_comment;
 use super::{Mark, Parser};
 use crate::source::Span;
 
@@ -40,7 +41,7 @@ fn group_end(bytes: &[u8], open: usize) -> Result<usize, usize> {
             b'<' if others == 0 => angles += 1,
             b'>' if others == 0 && bytes[at - 1] != b'-' => angles = angles.checked_sub(1).ok_or(at)?,
             b'"' => at = string_end(bytes, at)? - 1,
-            b'/' if bytes.get(at + 1) == Some(&b'/') && bytes[at - 1] != b':' => at = line_end(bytes, at),
+            b'/' if bytes[at - 1] != b':' && starts_comment(bytes, at) => at = line_end(bytes, at),
             b'%' if bytes.get(at + 1).copied().is_some_and(is_id_byte) => return Err(at),
             _ => {}
         }
@@ -265,6 +266,41 @@ impl<'a> Parser<'a> {
         if names.is_empty() { Some(names) } else { self.fail("a `%name`") }
     }
 
+    /// `name =` before the name of an op, where the text uses `%name` soon after.
+    pub fn result_without_percent(&mut self) -> Option<Span> {
+        const SEARCHED: usize = 1 << 16;
+        let end = run_end(self.bytes(), self.at.next, is_id_byte);
+        if end == self.at.next || !self.bytes()[end..].starts_with(b" = ") {
+            return None;
+        }
+        self.attempt(|parser| {
+            let name = parser.take(end);
+            parser.eat("=");
+            let is_op = matches!(parser.peek(), b'"' | b'a'..=b'z') && parser.at_op_name();
+            let mention = format!("%{}", name.of(parser.text));
+            let mut windows = parser.rest().windows(mention.len() + 1).take(SEARCHED);
+            let is_mention = |window: &[u8]| window.starts_with(mention.as_bytes()) && !is_id_byte(window[mention.len()]);
+            (is_op && windows.any(is_mention)).then_some(name)
+        })
+    }
+
+    /// `...` or `…`, which stands for ops that are left out.
+    pub fn ellipsis(&mut self) -> Option<Span> {
+        let rest = self.text.get(self.at.next..self.end)?;
+        let length = rest.len() - rest.trim_start_matches(['.', '…']).len();
+        (length >= 3).then(|| self.take(self.at.next + length))
+    }
+
+    /// Whether a full name, bare or as generic form has it, comes next.
+    fn at_op_name(&mut self) -> bool {
+        self.lookahead(|parser| match parser.peek() {
+            b'"' => {
+                parser.string_span().filter(|name| name.of(parser.text).contains('.')).and_then(|_| parser.expect("("))
+            }
+            _ => (parser.word()?.contains('.') && (!parser.is_at("=") || parser.is_at("=>"))).then_some(()),
+        })
+    }
+
     /// Whether an op with results or with a full name, a block or an alias definition seems to begin here.
     pub fn at_op_start(&mut self) -> bool {
         self.lookahead(|parser| match parser.peek() {
@@ -272,15 +308,13 @@ impl<'a> Parser<'a> {
                 parser.result_names()?;
                 (parser.peek() == b'"' || !parser.peek_word().is_empty()).then_some(())
             }
-            b'"' => {
-                parser.string_span().filter(|name| name.of(parser.text).contains('.')).and_then(|_| parser.expect("("))
-            }
             b'^' => parser.block_label(),
             sigil @ (b'#' | b'!') => {
                 parser.prefixed(sigil).and_then(|_| parser.expect("=")).filter(|()| !parser.is_at(">"))
             }
             b'{' => parser.is_at("{-#").then_some(()),
-            _ => (parser.word()?.contains('.') && (!parser.is_at("=") || parser.is_at("=>"))).then_some(()),
+            b'.' | 0xE2 if parser.at.starts_line => parser.ellipsis().filter(|_| parser.at.starts_line || parser.at_end()).map(drop),
+            _ => parser.at_op_name().then_some(()).or_else(|| parser.result_without_percent().map(drop)),
         })
     }
 
