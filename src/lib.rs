@@ -22,12 +22,14 @@
 pub mod analysis;
 pub mod dialect;
 pub mod draw;
+pub mod eval;
 pub mod export;
 pub mod ir;
 #[doc(hidden)]
 pub mod layout;
 pub mod link;
 pub mod passes;
+pub mod patterns;
 pub mod query;
 pub mod rewrite;
 mod sort;

@@ -134,12 +134,7 @@ fn paths(ir: &Ir, attr: AttrId) -> Vec<Vec<String>> {
             Attr::Symbol(path) => found.push(path.iter().map(|&name| ir[name].to_string()).collect()),
             Attr::Array(items) => waiting.extend(items.iter().rev()),
             Attr::Dict(entries) => waiting.extend(entries.iter().rev().map(|entry| entry.value)),
-            Attr::Opaque { text, .. } if text.0.starts_with('#') => found.extend(
-                crate::syntax::symbol_mentions(&text.0)
-                    .into_iter()
-                    .map(|path| path.into_iter().map(|(name, _)| name).collect()),
-            ),
-            _ => {}
+            _ => waiting.extend(ir.context.attr_parameters(attr).into_iter().flat_map(|it| it.symbols.iter().rev())),
         }
     }
     found

@@ -1,7 +1,6 @@
 //! A type in words.
 
-use super::broadcast;
-use crate::dialect::{Dialects, Trait};
+use crate::dialect::{Dialects, Trait, broadcast};
 use crate::ir::{Context, Dim, Ir, OpId, Quantized, ShapedKind, Signedness, Type, TypeId};
 
 /// How many scales of a per-axis type are listed, and characters of an encoding.
@@ -52,7 +51,7 @@ pub fn bytes_text(bytes: u64) -> String {
 
 /// Whether a value of that type is a handle to something that ops read and write.
 pub fn is_memory(context: &Context, ty: TypeId) -> bool {
-    let is_resource = matches!(&context[context.element_type(ty)], Type::Opaque(text) if text.0.split('<').next().is_some_and(|name| name.ends_with("resource")));
+    let is_resource = context.type_parameters(context.element_type(ty)).is_some_and(|it| it.name.ends_with("resource"));
     is_resource || context.shaped(ty).is_some_and(|shaped| shaped.kind == ShapedKind::MemRef)
 }
 
@@ -78,8 +77,9 @@ pub fn explain_type(context: &Context, ty: TypeId) -> Vec<(&'static str, String)
         ));
         for &parameter in &shaped.parameters {
             let text = context.attr_preview(parameter, LONGEST_PARAMETER);
+            let is_strided = context.attr_parameters(parameter).is_some_and(|it| &*it.name == "strided");
             facts.push(match shaped.kind {
-                ShapedKind::MemRef if text.starts_with("strided") || text.starts_with("affine_map") => ("Layout", text),
+                ShapedKind::MemRef if is_strided || context.affine_map(parameter).is_some() => ("Layout", text),
                 ShapedKind::MemRef => ("Memory space", text),
                 _ => ("Encoding", text),
             });
@@ -88,9 +88,9 @@ pub fn explain_type(context: &Context, ty: TypeId) -> Vec<(&'static str, String)
     facts.extend(size_in_bytes(context, ty).map(|bytes| ("Size", bytes_text(bytes))));
     match &context[element] {
         Type::Quantized(quantized) => explain_quantized(context, quantized, &mut facts),
-        Type::Opaque(text) if is_memory(context, element) => {
-            let inside = text.0.split_once('<').and_then(|(_, rest)| rest.strip_suffix('>'));
-            facts.push(("Holds", inside.unwrap_or("a value of unknown type").into()));
+        Type::Opaque(_) if is_memory(context, element) => {
+            let inside = context.type_parameters(element).and_then(|parameters| parameters.first_type(context));
+            facts.push(("Holds", inside.map_or("a value of unknown type".into(), |ty| context.quoted_type(ty))));
         }
         _ => {}
     }

@@ -12,13 +12,16 @@
 //! assert!(dialects.op_has("my.add", Trait::Pure));
 //! ```
 
+mod broadcast;
 mod bundled;
 mod def;
 pub(crate) mod format;
 mod import;
+pub(crate) mod infer;
 pub(crate) mod rules;
 mod table;
 
+pub use broadcast::broadcast;
 pub use bundled::{bundled_names, needed};
 pub use def::{Arity, AttrDef, OpDef, Slot, Trait};
 pub(crate) use def::{

@@ -79,8 +79,11 @@ impl Writer<'_> {
     fn op(&mut self, op: OpId) {
         let ir = self.ir;
         let symbol = ir.attr(op, "sym_name").and_then(|name| ir.context.as_str(name)).map(|name| format!(" @{name}"));
-        let callee =
-            || ir.attr(op, "callee").or_else(|| ir.attr(op, crate::syntax::UNNAMED_SYMBOL)).map(|callee| format!(" {}", ir.context.attr_preview(callee, LONGEST_LABEL)));
+        let callee = || {
+            ir.attr(op, "callee")
+                .or_else(|| ir.attr(op, crate::syntax::UNNAMED_SYMBOL))
+                .map(|callee| format!(" {}", ir.context.attr_preview(callee, LONGEST_LABEL)))
+        };
         let title = format!("{}{}", ir.op_name(op), symbol.or_else(callee).unwrap_or_default());
         let operands = ports('o', (0..ir[op].operands().len()).map(|index| index.to_string()));
         let results = ports('r', ir[op].results().iter().map(|&value| self.name(value)));

@@ -347,6 +347,11 @@ impl Block {
         self.body
     }
 
+    /// Whether it is new, and has not been put into a region yet.
+    pub fn is_detached(&self) -> bool {
+        self.is_created && self.moves == 0
+    }
+
     /// Whether an edit has put it where it is.
     pub(crate) fn is_moved(&self) -> bool {
         self.moves > 0
@@ -497,7 +502,7 @@ impl Ir {
         let Some(outermost) = self.ops.contains_key(op).then(|| &self[self.ancestors(op).last().unwrap_or(op)]) else {
             return true;
         };
-        outermost.block.map_or(outermost.order != 0, |block| !self[block].is_created || self[block].moves > 0)
+        outermost.block.map_or(outermost.order != 0, |block| !self[block].is_detached())
     }
 
     /// Whether `first` comes before `second`, both being in one block. Takes constant time.

@@ -57,6 +57,7 @@ pub enum Attr {
     Location(Location),
     /// Everything else as its text, aliases expanded: attributes of dialects, affine maps, resources, and dense
     /// constants that are very large or not of plain numbers. `ty` is what follows the colon.
+    /// [`Context::attr_parameters`], [`Context::affine_map`] and [`Context::elements`] give what is inside.
     Opaque {
         /// Without the type.
         text: Spelling,
@@ -123,10 +124,6 @@ impl Context {
         self.attr(Attr::DenseArray { element, values: values.into_iter().map(|n| Number::Int(n.into())).collect() })
     }
 
-    pub(crate) fn opaque(&mut self, text: impl Into<Box<str>>) -> AttrId {
-        self.attr(Attr::Opaque { text: Spelling(text.into()), ty: None })
-    }
-
     /// The text of a string attribute, if that is UTF-8.
     pub fn as_str(&self, attr: AttrId) -> Option<&str> {
         match &self[attr] {
@@ -149,12 +146,11 @@ impl Context {
         match &self[attr] {
             Attr::DenseArray { values, .. } => values.iter().map(|n| n.as_int()).collect(),
             Attr::Array(items) => items.iter().map(|&item| self.as_int(item)).collect(),
-            Attr::Dense { ty, values } => match (&self.shaped(*ty)?.static_shape()?[..], &values[..]) {
-                (&[count], [splat]) if count <= LONGEST_SPLAT => Some(vec![splat.as_int()?; count as usize]),
-                (&[count], _) if count == values.len() as u64 => values.iter().map(|n| n.as_int()).collect(),
-                _ => None,
-            },
-            _ => None,
+            _ => {
+                let [count] = self.shaped(self.type_of(attr)?)?.static_shape()?[..] else { return None };
+                let elements = self.elements(attr).filter(|elements| !elements.is_splat() || count <= LONGEST_SPLAT)?;
+                (0..count as usize).map(|index| elements.get(index)?.as_int()).collect()
+            }
         }
     }
 

@@ -52,7 +52,9 @@ impl Changes {
                     placed.extend(ir.ops_in(block).flat_map(|op| ir.walk(op)));
                     if is_move {
                         moved.extend(ir.ops_in(block));
-                        changed.extend(ir.block_owner(block).into_iter().chain(position.and_then(|(region, _)| ir[region].op())));
+                        changed.extend(
+                            ir.block_owner(block).into_iter().chain(position.and_then(|(region, _)| ir[region].op())),
+                        );
                     }
                 }
                 Swap::Operand { at, .. } => _ = rewired.insert(at),
@@ -68,7 +70,10 @@ impl Changes {
         Changes {
             added: added.iter().copied().filter(|&op| ir.is_live(op)).collect(),
             removed: placed.into_iter().filter(|op| !added.contains(op) && !ir.is_live(*op)).collect(),
-            rewired: rewired.into_iter().filter(|at| stays(&at.op) && ir[at.op].operand(at.index as usize).is_some()).collect(),
+            rewired: rewired
+                .into_iter()
+                .filter(|at| stays(&at.op) && ir[at.op].operand(at.index as usize).is_some())
+                .collect(),
             changed: changed.into_iter().filter(stays).collect(),
             moved: moved.into_iter().filter(stays).collect(),
         }

@@ -1,11 +1,14 @@
 //! Interned names, types and attributes: equal things have equal ids.
 
+use super::elements::LazyBuffer;
 use super::names::Names;
+use super::parameters::{Parameters, Structure};
 use super::{Attr, AttrId, NamedAttr, Type, TypeId};
 use crate::sort::Sort;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Index;
+use std::sync::Arc;
 
 /// An interned string: the name of an op, an attribute, a symbol, a value or a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,13 +20,25 @@ pub struct Context {
     pub(super) names: Names,
     types: IndexSet<Type, FxBuildHasher>,
     attrs: IndexSet<Attr, FxBuildHasher>,
+    pub(crate) type_parameters: FxHashMap<TypeId, Parameters>,
+    pub(crate) attr_structures: FxHashMap<AttrId, Structure>,
+    pub(super) buffers: FxHashMap<AttrId, LazyBuffer>,
+    pub(super) resources: FxHashMap<Box<str>, Option<Arc<[u8]>>>,
 }
 
 impl Default for Context {
     fn default() -> Self {
         // In the order of the constants of `AttrId`.
         let attrs = [Attr::Dict(Box::default()), Attr::Unit].into_iter().collect();
-        Self { names: Names::default(), types: IndexSet::default(), attrs }
+        Self {
+            names: Names::default(),
+            types: IndexSet::default(),
+            attrs,
+            type_parameters: FxHashMap::default(),
+            attr_structures: FxHashMap::default(),
+            buffers: FxHashMap::default(),
+            resources: FxHashMap::default(),
+        }
     }
 }
 
@@ -66,7 +81,12 @@ impl Context {
             }
             attr => attr,
         };
-        AttrId(self.attrs.insert_full(attr).0 as u32)
+        let is_lazy = matches!(&attr, Attr::Opaque { text, .. } if text.0.starts_with("dense"));
+        let id = AttrId(self.attrs.insert_full(attr).0 as u32);
+        if is_lazy {
+            self.buffers.entry(id).or_default();
+        }
+        id
     }
 
     /// Interns a dictionary. Of equal keys the last is kept.

@@ -2,7 +2,9 @@
 
 use super::arena::Operand;
 use super::history::{Made, Swap};
-use super::{AttrId, BlockId, Def, Ir, NamedAttr, NewOp, OpId, Origin, RegionId, Successor, TypeId, TypeSource, Use, ValueId};
+use super::{
+    AttrId, BlockId, Def, Ir, NamedAttr, NewOp, OpId, Origin, RegionId, Successor, TypeId, TypeSource, Use, ValueId,
+};
 
 impl Ir {
     /// Makes an op in `block`, before `next` or at the end. Its results get names that nothing else has.

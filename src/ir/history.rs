@@ -1,7 +1,9 @@
 //! The record of a change, and how it is undone and redone exactly, the order of use lists included.
 
 use super::arena::Operand;
-use super::{AttrId, BlockId, Def, Ir, Name, OpId, Origin, RegionId, Successor, TypeId, TypeSource, Use, ValueId, ValueName};
+use super::{
+    AttrId, BlockId, Def, Ir, Name, OpId, Origin, RegionId, Successor, TypeId, TypeSource, Use, ValueId, ValueName,
+};
 use std::mem::{replace, swap as exchange};
 
 /// One reversible change. It holds the state that is not current, so undoing and redoing are the same swap.
@@ -11,21 +13,60 @@ pub struct Edit(pub(super) Swap);
 #[derive(Clone, Debug)]
 pub(super) enum Swap {
     /// Marks the making of something, and swaps the counter for names so that a replay names alike.
-    Create { made: Made, next_number: u64 },
+    Create {
+        made: Made,
+        next_number: u64,
+    },
     /// Where an op stands: in which block and before which op, or nowhere. `is_move` counts it as out of its
     /// written place.
-    Position { op: OpId, position: Option<(BlockId, Option<OpId>)>, is_move: bool },
+    Position {
+        op: OpId,
+        position: Option<(BlockId, Option<OpId>)>,
+        is_move: bool,
+    },
     /// Whether an operand is in its value's use list, and behind which use.
-    Link { at: Use, linked: bool, previous: Option<Use> },
-    Operand { at: Use, value: ValueId, previous: Option<Use> },
+    Link {
+        at: Use,
+        linked: bool,
+        previous: Option<Use>,
+    },
+    Operand {
+        at: Use,
+        value: ValueId,
+        previous: Option<Use>,
+    },
     /// All operands and successors of an op. None of the operands is in a use list at that moment.
-    Operands { op: OpId, lists: Box<(Box<[Operand]>, Box<[Successor]>)> },
-    Attrs { op: OpId, properties: AttrId, attributes: AttrId, location: Option<AttrId> },
-    Name { value: ValueId, name: Option<ValueName>, next_number: u64 },
-    Type { value: ValueId, ty: Option<TypeId>, source: TypeSource },
+    Operands {
+        op: OpId,
+        lists: Box<(Box<[Operand]>, Box<[Successor]>)>,
+    },
+    Attrs {
+        op: OpId,
+        properties: AttrId,
+        attributes: AttrId,
+        location: Option<AttrId>,
+    },
+    Name {
+        value: ValueId,
+        name: Option<ValueName>,
+        next_number: u64,
+    },
+    Type {
+        value: ValueId,
+        ty: Option<TypeId>,
+        source: TypeSource,
+    },
     /// Where a block stands and what it is called. `is_move` counts the regions concerned as rearranged.
-    Block { block: BlockId, position: Option<(RegionId, u32)>, label: Option<Name>, is_move: bool },
-    Arguments { block: BlockId, args: Box<Vec<ValueId>> },
+    Block {
+        block: BlockId,
+        position: Option<(RegionId, u32)>,
+        label: Option<Name>,
+        is_move: bool,
+    },
+    Arguments {
+        block: BlockId,
+        args: Box<Vec<ValueId>>,
+    },
 }
 
 /// What an edit has allocated, and [`Ir::discard`] frees.

@@ -6,6 +6,7 @@
 //! [`Ir::redo`]. An erased op stays in its arena, detached, so that keys hold through any amount of time travel;
 //! [`Ir::is_live`] tells, and [`Ir::discard`] frees what an abandoned future created.
 
+mod affine;
 mod arena;
 mod attr;
 mod build;
@@ -13,14 +14,18 @@ mod changes;
 mod context;
 mod display;
 mod edit;
+mod elements;
+mod float;
 mod history;
 mod links;
 mod names;
 mod naming;
 mod number;
+mod parameters;
 mod spelling;
 mod types;
 
+pub use affine::{AffineExpr, AffineMap, AffineOp, AffineSet};
 pub(crate) use arena::TypeSource;
 pub use arena::{
     Block, BlockId, Def, Form, Ir, Op, OpId, Origin, Part, Region, RegionId, Successor, Use, Value, ValueId, ValueName,
@@ -30,7 +35,11 @@ pub use build::NewOp;
 pub use changes::Changes;
 pub use context::{Context, Name};
 pub(crate) use display::write_string;
+pub use elements::Elements;
+pub use float::FloatKind;
 pub use history::Edit;
-pub use number::{FloatKind, Number};
+pub use number::Number;
+pub(crate) use parameters::Structure;
+pub use parameters::{Parameter, ParameterValue, Parameters};
 pub use spelling::Spelling;
 pub use types::{Dim, Quantized, Shaped, ShapedKind, Signedness, Type, TypeId};

@@ -20,7 +20,8 @@ impl Ir {
     /// A value that gets a use in `block` needs a name, and one that nothing on the way there hides.
     pub(super) fn name_for_use(&mut self, value: ValueId, block: Option<BlockId>) {
         let region = |block: Option<BlockId>| self[block?].region;
-        if self[value].name.is_none() || self.is_shadowed(value) && region(self.defining_block(value)) != region(block) {
+        if self[value].name.is_none() || self.is_shadowed(value) && region(self.defining_block(value)) != region(block)
+        {
             self.rename(value);
         }
     }

@@ -37,7 +37,7 @@ pub enum Type {
     },
     /// `!quant.uniform<...>` and its kin.
     Quantized(Box<Quantized>),
-    /// `!dialect.name<...>`, with aliases expanded.
+    /// `!dialect.name<...>`, with aliases expanded. [`Context::type_parameters`] gives what is inside.
     Opaque(Spelling),
 }
 

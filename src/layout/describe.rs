@@ -157,7 +157,10 @@ impl<'a> Describer<'a> {
     /// The value of a constant op, in a few characters.
     fn constant(&self, op: OpId) -> String {
         let ir = self.ir;
-        let value = ir.attr(op, "value").or_else(|| ir.attr(op, crate::syntax::UNNAMED_LITERAL)).or_else(|| ir.attrs(op).next().map(|attr| attr.value));
+        let value = ir
+            .attr(op, "value")
+            .or_else(|| ir.attr(op, crate::syntax::UNNAMED_LITERAL))
+            .or_else(|| ir.attrs(op).next().map(|attr| attr.value));
         value.and_then(|value| short_attr(ir, value)).map_or_else(|| "const".into(), |text| clip(&text, 16))
     }
 }
@@ -222,27 +225,23 @@ fn short_attr(ir: &Ir, attr: AttrId) -> Option<String> {
             text.0.strip_prefix("dense<")?.strip_suffix('>').map(String::from)
         }
         // An enum, such as `#stablehlo<comparison_direction LT>`, shows as its case.
-        Attr::Opaque { text, .. } if text.0.len() <= 64 && text.0.starts_with('#') => {
-            let (_, inside) = text.0.strip_suffix('>')?.split_once('<')?;
-            let case = inside.rsplit(' ').next().filter(|_| !inside.contains(['=', ',', '<', '[']))?;
-            Some(case.to_string()).filter(|case| case != "none" && case.parse::<f64>().is_err())
-        }
-        _ => None,
+        _ => ir.context.attr_parameters(attr)?.keyword(&ir.context).filter(|&case| case != "none").map(String::from),
     }
 }
 
 /// The name of a dialect's type, without its dialect and parameters.
-fn mnemonic(spelling: &str) -> &str {
-    spelling.split('<').next().and_then(|name| name.rsplit('.').next()).unwrap_or(spelling)
+fn mnemonic(ir: &Ir, ty: TypeId) -> Option<&str> {
+    ir.context.type_parameters(ty).map(|parameters| parameters.mnemonic())
 }
 
 pub(crate) fn hue(ir: &Ir, value: ValueId) -> Hue {
-    match ir[value].ty().map(|ty| &ir[ir.context.element_type(ty)]) {
+    let element = ir[value].ty().map(|ty| ir.context.element_type(ty));
+    match element.map(|ty| &ir[ty]) {
         Some(Type::Float(_) | Type::Complex(_)) => Hue::Float,
         Some(Type::Integer { width: 1, .. }) => Hue::Boolean,
         Some(Type::Integer { .. } | Type::Index) => Hue::Integer,
         Some(Type::Quantized(_)) => Hue::Quantized,
-        Some(Type::Opaque(text)) if matches!(mnemonic(&text.0), "control" | "token") => Hue::Control,
+        _ if matches!(element.and_then(|ty| mnemonic(ir, ty)), Some("control" | "token")) => Hue::Control,
         _ => Hue::Other,
     }
 }
@@ -272,7 +271,8 @@ fn short_type(ir: &Ir, ty: TypeId) -> String {
             None => "quant".into(),
         },
         Type::Opaque(text) => {
-            let (name, parameters) = (mnemonic(&text.0), text.0.find('<').map_or("", |at| &text.0[at..]));
+            let (name, parameters) =
+                (mnemonic(ir, ty).unwrap_or(&text.0), text.0.find('<').map_or("", |at| &text.0[at..]));
             let fits = name.len() + parameters.len() <= LABEL_LIMIT;
             clip(
                 &format!(

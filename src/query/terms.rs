@@ -134,7 +134,9 @@ pub(super) fn parse(query: &str) -> Result<Vec<Term>, String> {
             })?),
             (key, _) if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
                 let filters = FILTERS.map(|filter| format!("{filter}:")).join(" ");
-                return Err(format!("there is no filter `{key}:`; the filters are {filters}. To find this text, write \"{word}\""));
+                return Err(format!(
+                    "there is no filter `{key}:`; the filters are {filters}. To find this text, write \"{word}\""
+                ));
             }
             _ => Test::Anywhere(Text::new(word)?),
         };

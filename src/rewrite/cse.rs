@@ -11,10 +11,10 @@ use crate::ir::{Ir, OpId};
 /// The ops visited so far, by what they computed then. An entry is checked before it is trusted, so edits need not
 /// keep the table up.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Seen(FxHashMap<u64, Vec<OpId>>);
+pub(super) struct KnownOps(FxHashMap<u64, Vec<OpId>>);
 
-impl Seen {
-    pub fn twin(&mut self, ir: &Ir, dialects: &Dialects, dominance: &mut Dominance, op: OpId) -> Option<OpId> {
+impl KnownOps {
+    pub fn equivalent(&mut self, ir: &Ir, dialects: &Dialects, dominance: &mut Dominance, op: OpId) -> Option<OpId> {
         let data = &ir[op];
         // What an inferred op's syntax says beyond its operands is not known, so two may differ unseen.
         let is_opaque = data.is_inferred() || data.results().iter().any(|&value| ir[value].ty().is_none());
@@ -35,16 +35,16 @@ impl Seen {
         types(op).for_each(|ty| ty.hash(&mut hasher));
 
         let bucket = self.0.entry(hasher.finish()).or_default();
-        let twin = bucket.iter().rev().copied().find(|&other| {
+        let equivalent = bucket.iter().rev().copied().find(|&other| {
             ir.is_live(other)
                 && dominance.dominates(ir, other, op)
                 && head(other) == head(op)
                 && ir[other].operands().eq(data.operands())
                 && types(other).eq(types(op))
         });
-        if twin.is_none() && !bucket.contains(&op) {
+        if equivalent.is_none() && !bucket.contains(&op) {
             bucket.push(op);
         }
-        twin
+        equivalent
     }
 }

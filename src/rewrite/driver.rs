@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::cse::Seen;
-use super::engine::{Engine, Plan, unreachable};
-use super::loops::Watch;
+use super::cleanup::unreachable;
+use super::cse::KnownOps;
+use super::engine::{Attempt, Engine};
+use super::loops::LoopDetector;
 use super::step::{End, EndKind, Move, Step};
 use super::worklist::Worklist;
 use crate::ir::{Ir, OpId};
@@ -33,8 +34,8 @@ pub(super) struct Driver {
     changed: bool,
     edits: usize,
     worklist: Worklist,
-    seen: Seen,
-    watch: Watch,
+    known: KnownOps,
+    loops: LoopDetector,
 }
 
 impl Driver {
@@ -46,21 +47,28 @@ impl Driver {
         steps: &mut [Step],
         visits: usize,
     ) -> Result<Option<Step>, End> {
-        let Some((plan, root)) = self.find(engine, ir, visits)? else { return Ok(None) };
+        let Some(mut attempt) = self.find(engine, ir, visits)? else { return Ok(None) };
+        let Attempt { kind, root, .. } = attempt;
         if steps.len() >= engine.options.limit || self.edits >= MAX_EDITS {
+            attempt.roll_back(ir);
             return Err(limit(engine, steps, root));
         }
-        let next = Move { kind: plan.kind(), root };
-        if let Some(period) = self.watch.period(ir, &engine.dialects, steps, next, self.worklist.len()) {
-            return Err(endless(engine, &steps[steps.len() - period..], root));
+        if self.loops.is_due(steps.len(), self.worklist.len()) && kind.pattern().is_some() {
+            ir.undo(&mut attempt.edits);
+            let period = self.loops.period(ir, &engine.dialects, steps, Move { kind, root });
+            ir.redo(&mut attempt.edits);
+            if let Some(period) = period {
+                attempt.roll_back(ir);
+                return Err(endless(engine, &steps[steps.len() - period..], root));
+            }
         }
-        let step = engine.apply(ir, plan, root, &mut self.worklist)?;
+        let step = engine.keep(ir, attempt, &mut self.worklist);
         self.changed = true;
         self.edits += step.edits.len();
         Ok(Some(step))
     }
 
-    fn find(&mut self, engine: &mut Engine, ir: &mut Ir, visits: usize) -> Result<Option<(Plan, OpId)>, End> {
+    fn find(&mut self, engine: &mut Engine, ir: &mut Ir, visits: usize) -> Result<Option<Attempt>, End> {
         let end = |kind, message: &str| Err(End { kind, message: message.to_owned(), span: None, op: None });
         for _ in 0..visits {
             match &mut self.phase {
@@ -77,24 +85,26 @@ impl Driver {
                 }
                 Phase::Pruning(holders) => match holders.pop() {
                     Some(op) => {
-                        if let Some(plan) = unreachable(ir, op).filter(|_| ir.is_live(op)) {
-                            return Ok(Some((plan, op)));
+                        if let Some(cleanup) = unreachable(ir, op).filter(|_| ir.is_live(op)) {
+                            return engine.apply_cleanup(ir, cleanup, op);
                         }
                     }
                     None => {
                         if self.changed {
                             self.worklist.fill(ir);
                         }
-                        self.watch = Watch::new(self.worklist.len());
-                        (self.phase, self.seen) = (Phase::Visiting, Seen::default());
+                        self.loops = LoopDetector::new(self.worklist.len());
+                        (self.phase, self.known) = (Phase::Visiting, KnownOps::default());
                     }
                 },
                 Phase::Visiting => match self.worklist.pop() {
+                    // An op goes unannounced if it is inside one that is taken out of the IR.
+                    Some(op) if !ir.is_live(op) => {}
                     Some(op) => {
-                        if let Some(plan) = engine.cleanup(ir, op, &mut self.seen) {
-                            return Ok(Some((plan, op)));
-                        } else if let Some(id) = engine.best_pattern(ir, op)? {
-                            return Ok(Some((Plan::Pattern(id), op)));
+                        if let Some(cleanup) = engine.cleanup(ir, op, &mut self.known) {
+                            return engine.apply_cleanup(ir, cleanup, op);
+                        } else if let Some(attempt) = engine.apply_best(ir, op)? {
+                            return Ok(Some(attempt));
                         }
                     }
                     None => self.phase = Phase::BetweenSweeps,

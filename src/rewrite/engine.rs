@@ -1,42 +1,39 @@
 //! Patterns linked to one IR: what applies at an op, and applying it.
+//!
+//! A match is a transaction. A pattern runs against the edit log, and the [`Attempt`] is then kept or rolled back.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cse::Seen;
-use super::matcher::{Bound, Machine};
-use super::pattern::PatternId;
+use super::cleanup::{Cleanup, unreachable};
+use super::cse::KnownOps;
+use super::explanation::{Explanation, LineOf};
+use super::pattern::{Failure, Order, Pattern, PatternId, Patterns, Runner};
 use super::rewriter::{Record, Refusal, Rewriter};
-use super::step::{End, EndKind, Move, Options, Step, StepKind};
+use super::step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 use super::verify::Verifier;
 use super::worklist::Worklist;
-use super::{Patterns, fold};
-use crate::analysis::{Dominance, is_dead, reachable_blocks};
+use crate::analysis::{Dominance, is_dead};
 use crate::dialect::Dialects;
-use crate::ir::{AttrId, BlockId, Ir, Name, NamedAttr, NewOp, OpId, ValueId};
+use crate::eval;
+use crate::ir::{Edit, Ir, Name, OpId};
 use crate::sort::Sort;
-use crate::source::Span;
-use crate::syntax;
 
-/// A move, with what was found out on the way to it. For a pattern, that is in the machine's slots.
-pub(super) enum Plan {
-    Pattern(PatternId),
-    Dead,
-    Unreachable(Vec<BlockId>),
-    Fold(AttrId),
-    Cse(OpId),
+/// A step whose edits are in force, and that is not in the history yet.
+pub(super) struct Attempt {
+    pub kind: StepKind,
+    pub root: OpId,
+    pub edits: Vec<Edit>,
+    record: Record,
+    tied_with: Vec<PatternId>,
 }
 
-impl Plan {
-    pub fn kind(&self) -> StepKind {
-        match *self {
-            Plan::Pattern(id) => StepKind::Pattern(id),
-            Plan::Dead => StepKind::Dead,
-            Plan::Unreachable(_) => StepKind::Unreachable,
-            Plan::Fold(_) => StepKind::Fold,
-            Plan::Cse(_) => StepKind::Cse,
-        }
+impl Attempt {
+    pub fn roll_back(mut self, ir: &mut Ir) {
+        ir.undo(&mut self.edits);
+        ir.discard(self.edits);
     }
 }
 
@@ -44,86 +41,211 @@ pub(super) struct Engine {
     pub patterns: Rc<Patterns>,
     pub dialects: Dialects,
     pub options: Options,
-    pub machine: Machine,
     pub dominance: Dominance,
-    sound: FxHashSet<u64>,
     pub enabled: Vec<bool>,
-    /// The patterns to try at ops of each name, and at all others, highest benefit first.
+    /// For each pattern that came to something missing, the first place where it did.
+    pub skipped: Vec<Skipped>,
+    runners: Vec<Box<dyn Runner>>,
+    sound: FxHashSet<u64>,
+    /// The patterns to try at ops of each name, and at all others, in order.
     by_root: FxHashMap<Name, Rc<[PatternId]>>,
     any_root: Rc<[PatternId]>,
+    is_tree_order_open: bool,
+}
+
+/// The order in which MLIR tries patterns.
+fn precedence(pattern: &Pattern) -> impl Ord + use<> {
+    let tier = match pattern.order {
+        Order::Added { rank } => (usize::from(pattern.root_name.is_none()), pattern.program, rank),
+        Order::DecisionTree { .. } => (2, 0, 0),
+    };
+    (Reverse(pattern.benefit), tier)
 }
 
 impl Engine {
     pub fn new(ir: &mut Ir, dialects: &Dialects, patterns: Rc<Patterns>, options: Options) -> Self {
-        let machine = Machine::new(ir, &patterns);
         let all = patterns.all();
-        let enabled: Vec<_> = all.iter().map(|p| p.missing.is_none() && !options.disabled.contains(&p.name)).collect();
-        let roots: Vec<_> = all.iter().map(|p| p.root_name().map(|name| ir.context.name(name))).collect();
+        let enabled: Vec<_> =
+            all.iter().map(|it| it.missing.is_none() && !options.disabled.contains(&it.name)).collect();
+        let roots: Vec<_> = all.iter().map(|pattern| pattern.root_name().map(|name| ir.context.name(name))).collect();
         let mut order: Vec<_> = (0..all.len()).filter(|&id| enabled[id]).collect();
-        order.order_by_key(|&id| std::cmp::Reverse(all[id].benefit));
+        order.order_by_key(|&id| precedence(&all[id]));
         let at = |root| order.iter().copied().filter(|&id| roots[id].is_none() || roots[id] == root).collect();
-        let (by_root, any_root) = (roots.iter().flatten().map(|&root| (root, at(Some(root)))).collect(), at(None));
         Engine {
-            patterns,
             dialects: dialects.clone(),
             options,
-            machine,
             dominance: Dominance::default(),
-            sound: FxHashSet::default(),
             enabled,
-            by_root,
-            any_root,
+            skipped: Vec::new(),
+            runners: patterns.programs.iter().map(|program| program.clone().link(ir, dialects)).collect(),
+            sound: FxHashSet::default(),
+            by_root: roots.iter().flatten().map(|&root| (root, at(Some(root)))).collect(),
+            any_root: at(None),
+            is_tree_order_open: order.iter().filter(|&&id| matches!(all[id].order, Order::DecisionTree { .. })).count()
+                > 2,
+            patterns,
         }
     }
 
-    fn candidates(&self, ir: &Ir, op: OpId) -> Rc<[PatternId]> {
+    pub fn candidates(&self, ir: &Ir, op: OpId) -> Rc<[PatternId]> {
         self.by_root.get(&ir[op].name()).unwrap_or(&self.any_root).clone()
     }
 
-    pub fn matches(&mut self, ir: &mut Ir, id: PatternId, op: OpId) -> Result<bool, End> {
-        let pattern = &self.patterns[id];
-        match self.machine.run(ir, &pattern.matcher, op) {
-            Err(miss) if miss.exhausted => {
-                let message =
-                    format!("`{}` has too many combinations of users to try at {}", pattern.name, ir.op_name(op));
-                Err(End { kind: EndKind::Limit, message, span: Some(pattern.head), op: Some(op) })
+    /// Runs `rewrite` at `root`. If it fails, the IR is as it was.
+    fn transact(
+        ir: &mut Ir,
+        dialects: &Dialects,
+        Move { kind, root }: Move,
+        rewrite: impl FnOnce(&mut Rewriter) -> Result<(), Failure>,
+    ) -> Result<Attempt, Failure> {
+        let mut rewriter = Rewriter::new(ir, dialects, root);
+        let outcome = rewrite(&mut rewriter);
+        let record = rewriter.record;
+        let attempt = Attempt { kind, root, edits: ir.take_edits(), record, tied_with: Vec::new() };
+        match outcome {
+            Ok(()) => Ok(attempt),
+            Err(failure) => {
+                attempt.roll_back(ir);
+                Err(failure)
             }
-            outcome => Ok(outcome.is_ok()),
         }
     }
 
-    /// The pattern that MLIR would pick at `op`.
-    pub fn best_pattern(&mut self, ir: &mut Ir, op: OpId) -> Result<Option<PatternId>, End> {
-        let candidates = self.candidates(ir, op);
-        let first =
-            candidates.iter().find_map(|&id| self.matches(ir, id, op).map(|holds| holds.then_some(id)).transpose());
-        let Some(mut best) = first.transpose()? else { return Ok(None) };
-        let patterns = self.patterns.clone();
-        let (mut rivals, mut slots_are_best) = (patterns.tie_winners[best].iter(), true);
-        while let Some(&rival) = rivals.next() {
-            slots_are_best = self.enabled[rival] && self.matches(ir, rival, op)?;
-            if slots_are_best {
-                (best, rivals) = (rival, patterns.tie_winners[rival].iter());
-            }
-        }
-        Ok((slots_are_best || self.matches(ir, best, op)?).then_some(best))
+    pub fn try_pattern(&mut self, ir: &mut Ir, id: PatternId, root: OpId) -> Result<Attempt, Failure> {
+        let Pattern { program, index, .. } = self.patterns[id];
+        let runner = &mut self.runners[program];
+        let step = Move { kind: StepKind::Pattern(id), root };
+        Self::transact(ir, &self.dialects, step, |rewriter| runner.match_and_rewrite(index, rewriter))
     }
 
-    /// What comes before any pattern: erasing, folding or merging `op`.
-    pub fn cleanup(&mut self, ir: &mut Ir, op: OpId, seen: &mut Seen) -> Option<Plan> {
-        if is_dead(ir, &self.dialects, op) {
-            return Some(Plan::Dead);
+    pub fn explain(&mut self, ir: &mut Ir, id: PatternId, root: OpId, line_of: LineOf) -> Explanation {
+        let Pattern { program, index, .. } = self.patterns[id];
+        let mut explanation = Explanation::default();
+        _ = Self::transact(ir, &self.dialects, Move { kind: StepKind::Pattern(id), root }, |rewriter| {
+            explanation = self.runners[program].explain(index, rewriter, line_of);
+            Err(Failure::NoMatch)
+        });
+        explanation
+    }
+
+    /// Whether the pattern matches, even if its rewrite would then be refused. The IR stays as it is.
+    pub fn matches(&mut self, ir: &mut Ir, id: PatternId, root: OpId) -> Result<bool, End> {
+        let Pattern { program, index, .. } = self.patterns[id];
+        let outcome = self.runners[program].matches(index, ir, root);
+        match outcome.unwrap_or_else(|| self.try_pattern(ir, id, root).map(|attempt| attempt.roll_back(ir))) {
+            Ok(()) | Err(Failure::Refused(_)) => Ok(true),
+            Err(Failure::NoMatch | Failure::Unsupported(_)) => Ok(false),
+            Err(limit) => self.fail(ir, Move { kind: StepKind::Pattern(id), root }, limit).map(|()| false),
         }
-        let folded = self.options.fold.then(|| fold::fold(ir, op)).flatten().map(Plan::Fold);
-        folded.or_else(|| {
-            self.options.cse.then(|| seen.twin(ir, &self.dialects, &mut self.dominance, op))?.map(Plan::Cse)
+    }
+
+    /// The end of the run that `failure` means, if it means one.
+    fn fail(&mut self, ir: &Ir, Move { kind, root }: Move, failure: Failure) -> Result<(), End> {
+        let (end, Refusal { words, op, span }, outcome) = match failure {
+            Failure::NoMatch => return Ok(()),
+            Failure::Unsupported(refusal) => {
+                if let Some(pattern) = kind.pattern().filter(|&id| self.skipped.iter().all(|it| it.pattern != id)) {
+                    let span = refusal.span.unwrap_or(self.patterns[pattern].head);
+                    self.skipped.push(Skipped { pattern, op: root, span, reason: refusal.words });
+                }
+                return Ok(());
+            }
+            Failure::Refused(refusal) => (EndKind::Refused, *refusal, "; the step is rolled back"),
+            Failure::Limit(refusal) => (EndKind::Limit, *refusal, ""),
+        };
+        Err(End {
+            kind: end,
+            message: format!("`{}` {words}{outcome}", self.title(kind)),
+            span: span.or(kind.pattern().map(|id| self.patterns[id].head)),
+            op: op.filter(|&op| ir.is_live(op)).or(Some(root)),
         })
     }
 
+    /// Of the patterns after `candidates[0]`, those that MLIR has merged with it and that have its benefit.
+    fn rivals<'c>(&self, candidates: &'c [PatternId]) -> &'c [PatternId] {
+        let first = &self.patterns[candidates[0]];
+        let is_merged = matches!(first.order, Order::DecisionTree { .. });
+        let count =
+            candidates[1..].iter().take_while(|&&id| is_merged && self.patterns[id].benefit == first.benefit).count();
+        &candidates[1..=count]
+    }
+
+    /// Given that `candidates[0]` matches: the pattern that wins, and those that MLIR might choose in its place.
+    pub fn break_tie(
+        &mut self,
+        ir: &mut Ir,
+        candidates: &[PatternId],
+        op: OpId,
+    ) -> Result<(PatternId, Vec<PatternId>), End> {
+        let mut winner = candidates[0];
+        let mut tied = Vec::new();
+        for &rival in self.rivals(candidates) {
+            if self.matches(ir, rival, op)? {
+                let Pattern { program, index, .. } = self.patterns[rival];
+                let yields = matches!(&self.patterns[winner].order, Order::DecisionTree { yields_to } if yields_to.contains(&index));
+                let loser = if yields && program == self.patterns[winner].program {
+                    std::mem::replace(&mut winner, rival)
+                } else {
+                    rival
+                };
+                tied.extend(self.is_tree_order_open.then_some(loser));
+            }
+        }
+        Ok((winner, tied))
+    }
+
+    /// Applies the pattern that MLIR would pick at `root`.
+    pub fn apply_best(&mut self, ir: &mut Ir, root: OpId) -> Result<Option<Attempt>, End> {
+        let candidates = self.candidates(ir, root);
+        for (at, &id) in candidates.iter().enumerate() {
+            let (id, tied_with) = match self.rivals(&candidates[at..]) {
+                [] => (id, Vec::new()),
+                _ if self.matches(ir, id, root)? => self.break_tie(ir, &candidates[at..], root)?,
+                _ => continue,
+            };
+            match self.try_pattern(ir, id, root) {
+                Ok(attempt) => return Ok(Some(Attempt { tied_with, ..attempt })),
+                Err(failure) => self.fail(ir, Move { kind: StepKind::Pattern(id), root }, failure)?,
+            }
+        }
+        Ok(None)
+    }
+
+    /// What comes before any pattern: erasing, folding or merging `op`.
+    pub fn cleanup(&mut self, ir: &mut Ir, op: OpId, known: &mut KnownOps) -> Option<Cleanup> {
+        if is_dead(ir, &self.dialects, op) {
+            return Some(Cleanup::Dead);
+        }
+        let folded = self.options.fold.then(|| eval::fold(ir, op)).flatten().map(Cleanup::Fold);
+        folded.or_else(|| {
+            self.options.cse.then(|| known.equivalent(ir, &self.dialects, &mut self.dominance, op))?.map(Cleanup::Cse)
+        })
+    }
+
+    /// What [`Engine::cleanup`] would do at `op`, outside a sweep.
+    pub fn cleanup_alone(&mut self, ir: &mut Ir, op: OpId) -> Option<Cleanup> {
+        let mut known = KnownOps::default();
+        if self.options.cse {
+            let earlier = ir.all_ops().take_while(|&other| other != op);
+            for other in earlier.filter(|&other| ir[other].name() == ir[op].name()) {
+                known.equivalent(ir, &self.dialects, &mut self.dominance, other);
+            }
+        }
+        self.cleanup(ir, op, &mut known)
+    }
+
+    pub fn apply_cleanup(&mut self, ir: &mut Ir, cleanup: Cleanup, root: OpId) -> Result<Option<Attempt>, End> {
+        let step = Move { kind: cleanup.kind(), root };
+        match Self::transact(ir, &self.dialects, step, |rewriter| Ok(cleanup.apply(rewriter)?)) {
+            Ok(attempt) => Ok(Some(attempt)),
+            Err(failure) => self.fail(ir, step, failure).map(|()| None),
+        }
+    }
+
     /// Every move at `op`, the driver's own kinds first.
-    pub fn moves_at(&mut self, ir: &mut Ir, root: OpId, seen: &mut Seen, moves: &mut Vec<Move>) {
-        let own = self.cleanup(ir, root, seen).into_iter().chain(unreachable(ir, root));
-        moves.extend(own.map(|plan| Move { kind: plan.kind(), root }));
+    pub fn moves_at(&mut self, ir: &mut Ir, root: OpId, known: &mut KnownOps, moves: &mut Vec<Move>) {
+        let own = self.cleanup(ir, root, known).into_iter().chain(unreachable(ir, root));
+        moves.extend(own.map(|cleanup| Move { kind: cleanup.kind(), root }));
         for &id in self.candidates(ir, root).iter() {
             if self.matches(ir, id, root) == Ok(true) {
                 moves.push(Move { kind: StepKind::Pattern(id), root });
@@ -131,80 +253,37 @@ impl Engine {
         }
     }
 
-    /// What [`Engine::cleanup`] would do at `op`, outside a sweep.
-    pub fn cleanup_alone(&mut self, ir: &mut Ir, op: OpId) -> Option<Plan> {
-        let mut seen = Seen::default();
-        if self.options.cse {
-            for earlier in
-                ir.all_ops().take_while(|&other| other != op).filter(|&other| ir[other].name() == ir[op].name())
-            {
-                seen.twin(ir, &self.dialects, &mut self.dominance, earlier);
-            }
+    /// Makes a move that is picked by hand, if it can be made.
+    pub fn apply_move(&mut self, ir: &mut Ir, chosen: Move) -> Result<Option<Attempt>, End> {
+        let Move { kind, root } = chosen;
+        if !ir.is_live(root) || ir[root].block().is_none() {
+            return Ok(None);
         }
-        self.cleanup(ir, op, &mut seen)
-    }
-
-    /// The plan of a move that is picked by hand, if it can be made.
-    pub fn plan(&mut self, ir: &mut Ir, Move { kind, root }: Move) -> Option<Plan> {
-        ir.get_op(root).filter(|op| op.block().is_some() && ir.is_live(root))?;
-        match kind {
-            StepKind::Pattern(id) => {
-                (*self.enabled.get(id)? && self.matches(ir, id, root) == Ok(true)).then_some(Plan::Pattern(id))
+        let cleanup = match kind {
+            StepKind::Pattern(id) if self.enabled.get(id) == Some(&true) && self.candidates(ir, root).contains(&id) => {
+                return self.try_pattern(ir, id, root).map(Some).or_else(|it| self.fail(ir, chosen, it).map(|()| None));
             }
+            StepKind::Pattern(_) => None,
             StepKind::Unreachable => unreachable(ir, root),
-            _ => self.cleanup_alone(ir, root).filter(|plan| plan.kind() == kind),
-        }
+            _ => self.cleanup_alone(ir, root).filter(|cleanup| cleanup.kind() == kind),
+        };
+        cleanup.map_or(Ok(None), |cleanup| self.apply_cleanup(ir, cleanup, root))
     }
 
-    /// Makes one step and checks it. One that cannot be made leaves the IR as it was.
-    pub fn apply(&mut self, ir: &mut Ir, plan: Plan, root: OpId, worklist: &mut Worklist) -> Result<Step, End> {
-        let kind = plan.kind();
-        let mut matched = Vec::with_capacity(kind.pattern().map_or(1, |id| self.patterns[id].matcher.ops.len()));
-        matched.push(root);
-        let (dialects, before, record) = (&self.dialects, Ok(root), Record::default());
-        let mut rewriter = Rewriter { ir, dialects, worklist, root, before, record };
-        let unplaced = |outcome: Result<(), Refusal>| outcome.map_err(|refusal| (None::<Span>, refusal));
-        let outcome = match plan {
-            Plan::Pattern(id) => {
-                let pattern = &self.patterns[id];
-                let ops = pattern.matcher.ops.iter().filter_map(|&slot| Bound::op(&self.machine.slots[slot]));
-                matched.extend(ops.filter(|&op| op != root));
-                rewriter.apply(pattern, &mut self.machine).map_err(|(span, refusal)| (Some(span), refusal))
-            }
-            Plan::Dead => unplaced(rewriter.erase(root)),
-            Plan::Unreachable(blocks) => {
-                rewriter.erase_blocks(&blocks);
-                Ok(())
-            }
-            Plan::Fold(value) => {
-                matched.extend(rewriter.ir[root].operands().filter_map(|value| rewriter.ir[value].defining_op()));
-                unplaced(replace_with_constant(&mut rewriter, value))
-            }
-            Plan::Cse(twin) => {
-                matched.push(twin);
-                unplaced(rewriter.replace(root, &results(rewriter.ir, twin)))
-            }
-        };
-        let record = rewriter.record;
-        let mut edits = ir.take_edits();
-        if let Err((span, Refusal { words, op })) = outcome {
-            ir.undo(&mut edits);
-            ir.discard(edits);
-            let message = format!("`{}` {words}; the step is rolled back", self.title(kind));
-            return Err(End {
-                kind: EndKind::Refused,
-                message,
-                span,
-                op: op.filter(|&op| ir.is_live(op)).or(Some(root)),
-            });
-        }
-        if !record.unended.is_empty() {
+    /// Makes a step of `attempt`, checks it, and tells the worklist what it has touched.
+    pub fn keep(&mut self, ir: &mut Ir, attempt: Attempt, worklist: &mut Worklist) -> Step {
+        let Attempt { kind, root, mut edits, mut record, tied_with } = attempt;
+        record.notices.iter().for_each(|&notice| worklist.notify(notice));
+        if record.has_changed_blocks {
             self.dominance = Dominance::default();
         }
+        let mut matched = std::mem::take(&mut record.matched);
+        matched.insert(0, root);
         let mut verifier =
             Verifier { ir, dialects: &self.dialects, dominance: &mut self.dominance, sound: &mut self.sound };
         let problem = verifier.check(&record, &matched, &mut edits).map(Box::new);
-        Ok(Step { kind, root, manual: false, matched, created: record.created, erased: record.erased, problem, edits })
+        let Record { created, erased, .. } = record;
+        Step { kind, root, manual: false, matched, created, erased, tied_with: tied_with.into(), problem, edits }
     }
 
     pub fn title(&self, kind: StepKind) -> &str {
@@ -216,34 +295,4 @@ impl Engine {
             StepKind::Cse => "Merge equal ops",
         }
     }
-}
-
-fn results(ir: &Ir, op: OpId) -> Vec<ValueId> {
-    ir[op].results().to_vec()
-}
-
-fn replace_with_constant(rewriter: &mut Rewriter, value: AttrId) -> Result<(), Refusal> {
-    let context = &mut rewriter.ir.context;
-    let mut new = NewOp::new(context.name(fold::CONSTANT.0));
-    let attr = NamedAttr { name: context.name(fold::CONSTANT.1), value };
-    new.result_types = vec![context.type_of(value)];
-    syntax::set_new_attributes(rewriter.ir, rewriter.dialects.op(fold::CONSTANT.0), &mut new, &[attr]);
-    let constant = rewriter.create(new)?;
-    rewriter.replace(rewriter.root, &results(rewriter.ir, constant))
-}
-
-/// The blocks of `op` that cannot be reached, unless damaged text has the others use their values.
-pub(super) fn unreachable(ir: &Ir, op: OpId) -> Option<Plan> {
-    let mut lost = Vec::new();
-    for &region in ir[op].regions().iter().filter(|&&region| ir[region].blocks().len() > 1) {
-        let reached: FxHashSet<_> = reachable_blocks(ir, region).into_iter().collect();
-        let blocks = ir[region].blocks().iter().copied().filter(|block| !reached.contains(block));
-        let values = |block: BlockId| ir.ops_in(block).flat_map(|op| ir[op].results()).chain(ir[block].args());
-        let is_reached = |op: OpId| ir[op].block().is_some_and(|block| reached.contains(&block));
-        let mut uses = blocks.clone().flat_map(values).flat_map(|&value| ir.uses(value));
-        if !uses.any(|at| is_reached(at.op) || ir.ancestors(at.op).any(is_reached)) {
-            lost.extend(blocks);
-        }
-    }
-    (!lost.is_empty()).then_some(Plan::Unreachable(lost))
 }

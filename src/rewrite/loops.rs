@@ -15,7 +15,7 @@ const CANDIDATES: usize = 16;
 /// Comparing states takes time in proportion to the IR. So it is done only when the worklist has not shrunk for a
 /// while, which is longer in a larger IR and doubles each time.
 #[derive(Debug, Default)]
-pub(super) struct Watch {
+pub(super) struct LoopDetector {
     patience: usize,
     /// The shortest that the worklist has been, and at which step it became so.
     floor: usize,
@@ -23,30 +23,27 @@ pub(super) struct Watch {
     due: usize,
 }
 
-impl Watch {
+impl LoopDetector {
     /// For a sweep that has this many ops to visit.
     pub fn new(ops: usize) -> Self {
-        Watch { patience: (ops / 64).max(4), floor: usize::MAX, since: 0, due: 0 }
+        LoopDetector { patience: (ops / 64).max(4), floor: usize::MAX, since: 0, due: 0 }
+    }
+
+    /// Whether it is time to look, after that many steps and with that many ops on the worklist.
+    pub fn is_due(&mut self, steps: usize, waiting: usize) -> bool {
+        if waiting < self.floor {
+            self.floor = waiting;
+            self.since = steps;
+            self.due = steps + self.patience;
+        }
+        steps >= self.due
     }
 
     /// The period of the loop that `next` continues, if it does. `steps` are all in force.
     ///
     /// Unused ops can pile up in a loop without ever being visited, so they do not count. Since they could still
     /// make `HasOneUse` fail in the next turn, the state must have come back twice.
-    pub fn period(
-        &mut self,
-        ir: &mut Ir,
-        dialects: &Dialects,
-        steps: &mut [Step],
-        next: Move,
-        waiting: usize,
-    ) -> Option<usize> {
-        if waiting < self.floor {
-            (self.floor, self.since, self.due) = (waiting, steps.len(), steps.len() + self.patience);
-        }
-        if steps.len() < self.due || next.kind.pattern().is_none() {
-            return None;
-        }
+    pub fn period(&mut self, ir: &mut Ir, dialects: &Dialects, steps: &mut [Step], next: Move) -> Option<usize> {
         self.due = 2 * steps.len() - self.since;
         let now = structure(ir, dialects, next.root);
         let (mut at, mut compared, mut equal) = (steps.len(), 0, Vec::new());

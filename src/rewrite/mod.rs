@@ -1,8 +1,8 @@
-//! Rewrite patterns in PDLL, run one step at a time as MLIR's greedy driver would run them.
+//! Runs rewrite patterns one step at a time, as MLIR's greedy driver would run them. It knows no pattern language.
 //!
-//! [`Patterns::compile`] lowers PDLL to clauses that keep their spans. A [`Timeline`] runs them on an
-//! [`Ir`](crate::ir::Ir): matching only reads, and gives bindings or the first clause that fails; applying records
-//! reversible edits, and the history is that record.
+//! [`Patterns`] come from a front end in [`patterns`](crate::patterns). A [`Timeline`] runs them on an
+//! [`Ir`](crate::ir::Ir): each attempt records reversible edits, which are undone if it fails and are the history if it
+//! is kept.
 //!
 //! ```
 //! use irscope::rewrite::{Options, Patterns, Timeline};
@@ -14,35 +14,27 @@
 //! assert_eq!(timeline.title(timeline.steps()[0].kind), "Drop");
 //! ```
 
+mod bound;
+mod cleanup;
 mod cse;
 mod driver;
 mod engine;
-mod explain;
-mod find;
-mod fold;
+mod explanation;
 mod loops;
-mod matcher;
-mod natives;
 mod pattern;
-mod pdll;
 mod rewriter;
-mod sketch;
 mod step;
-mod suggest;
 mod timeline;
 mod verify;
 mod why;
 mod worklist;
 
-pub use explain::{LineOf, Mismatch};
-pub use matcher::Bound;
-pub use pattern::{Pattern, PatternId};
-pub(crate) use pdll::mentions;
-pub use pdll::{Completion, Completions, Hint, PRELUDE, Patterns, complete, describe};
-pub use sketch::sketch;
-pub use step::{End, EndKind, Move, Options, Step, StepKind};
-pub use timeline::{Binding, Progress, Timeline};
+pub use bound::Bound;
+pub(crate) use bound::value_text;
+pub use explanation::{Binding, Explanation, LineOf, Mismatch};
+pub(crate) use pattern::Order;
+pub use pattern::{Failure, Pattern, PatternId, Patterns, Program, Runner};
+pub use rewriter::{InsertionPoint, Mapping, Refusal, Rewriter};
+pub use step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
+pub use timeline::{Progress, Timeline};
 pub use why::{Outcome, Verdict};
-
-/// The page of the manual that sets DRR beside PDLL. Errors about other pattern languages name it.
-pub const GUIDE: &str = "docs/drr-and-pdll.md";

@@ -1,215 +1,161 @@
-//! What PDLL is lowered to: a list of clauses that match, and a list of actions that rewrite.
-//!
-//! Both work on numbered slots, and both keep the spans that they came from.
+//! What the driver knows of a pattern, whichever language it is written in.
 
-use super::natives::Native;
-use crate::source::Span;
+use std::rc::Rc;
 
-/// Where the matcher keeps one op, value, type, attribute or range.
-pub(super) type Slot = usize;
+use super::explanation::{Explanation, LineOf};
+use super::rewriter::{Refusal, Rewriter};
+use crate::dialect::Dialects;
+use crate::ir::{Ir, OpId};
+use crate::sort::Sort;
+use crate::source::{Diagnostic, Files, Span};
 
-/// The place of a pattern in its [`Patterns`](super::Patterns).
+/// The place of a pattern in its [`Patterns`].
 pub type PatternId = usize;
 
-/// One `Pattern` of a PDLL file.
-#[derive(Debug)]
+/// One pattern. Its spans are those of [`Patterns::files`].
+#[derive(Debug, Default)]
 pub struct Pattern {
     /// As written, or `pattern at line N`.
     pub name: String,
-    /// `Pattern` and the name.
+    /// The words that declare it.
     pub head: Span,
     /// Its whole text.
     pub span: Span,
     /// The higher one wins.
     pub benefit: u16,
-    /// A native that the pattern calls and that irscope does not have. Such a pattern never runs.
+    /// What the pattern needs and irscope does not have. Such a pattern never runs.
     pub missing: Option<String>,
-    pub(super) matcher: Matcher,
-    pub(super) actions: Vec<Action>,
+    /// Where it needs that.
+    pub missing_at: Option<Span>,
+    pub(crate) root_name: Option<String>,
+    pub(crate) op_names: Vec<String>,
+    pub(crate) order: Order,
+    /// Its number within its [`Program`].
+    pub(crate) index: usize,
+    pub(crate) program: usize,
+}
+
+/// How MLIR chooses between patterns of equal benefit.
+#[derive(Debug)]
+pub(crate) enum Order {
+    /// Patterns for one op are tried before those for any, and then the lower rank first.
+    Added { rank: usize },
+    /// Such patterns come after all others, and are merged into one decision tree. With two, the earlier wins unless
+    /// it yields to the later, given by its index. With more, the choice depends on the whole tree.
+    DecisionTree { yields_to: Vec<usize> },
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Order::Added { rank: 0 }
+    }
 }
 
 impl Pattern {
     /// The name of the op that the pattern is rooted at; `None` for any op.
     pub fn root_name(&self) -> Option<&str> {
-        self.matcher.root_name.as_deref()
+        self.root_name.as_deref()
     }
 
-    /// The names of all ops that it matches.
+    /// The names of the ops that it matches, as far as they can be told without running it.
     pub fn op_names(&self) -> impl Iterator<Item = &str> {
-        self.matcher.op_names.iter().map(String::as_str)
+        self.op_names.iter().map(String::as_str)
     }
 }
 
-/// The half of a pattern that only reads.
-#[derive(Debug, Default)]
-pub(super) struct Matcher {
-    pub root: Slot,
-    pub root_name: Option<String>,
-    pub op_names: Vec<String>,
-    pub slots: usize,
-    pub clauses: Vec<Clause>,
-    /// The slots of all matched ops.
-    pub ops: Vec<Slot>,
-    pub variables: Vec<Variable>,
+/// Patterns as the front end of one language has compiled them. They belong to no IR.
+pub trait Program {
+    /// Readies them for one IR.
+    fn link(self: Rc<Self>, ir: &mut Ir, dialects: &Dialects) -> Box<dyn Runner>;
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Variable {
-    pub name: String,
-    pub span: Span,
-    pub slot: Slot,
+/// A [`Program`] linked to an IR. `index` is the place of a pattern in its program, and the root is that of the rewriter.
+pub trait Runner {
+    /// Matches and rewrites. Whatever it has changed is taken back unless it succeeds.
+    fn match_and_rewrite(&mut self, index: usize, rewriter: &mut Rewriter) -> Result<(), Failure>;
+
+    /// Says how the match goes. It may rewrite too, which is taken back, so the answer names nothing that it made.
+    fn explain(&mut self, index: usize, rewriter: &mut Rewriter, line_of: LineOf) -> Explanation;
+
+    /// Whether it matches, for a language that can tell that more cheaply than by rewriting.
+    fn matches(&mut self, _index: usize, _ir: &mut Ir, _root: OpId) -> Option<Result<(), Failure>> {
+        None
+    }
 }
 
-/// Where something is written.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Site {
-    pub span: Span,
-    /// The call in the pattern that leads there, when `span` is in a Constraint or Rewrite.
-    pub call: Option<Span>,
-}
-
+/// Why a pattern made no step.
 #[derive(Debug)]
-pub(super) struct Clause {
-    pub test: Test,
-    pub site: Site,
+pub enum Failure {
+    /// It does not match.
+    NoMatch,
+    /// A compiler would crash or be left with broken IR. This ends the run.
+    Refused(Box<Refusal>),
+    /// It went over a limit. This ends the run.
+    Limit(Box<Refusal>),
+    /// It came to something that irscope does not have. The run goes on without this step.
+    Unsupported(Box<Refusal>),
 }
 
-/// An index into the op names, attribute names and literals that a set of patterns mentions.
-pub(super) type Constant = usize;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum ConstantText {
-    Name(String),
-    Attr(String),
-    Type(String),
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Failure::Refused(Box::new(refusal))
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Side {
-    Operands,
-    Results,
+/// The patterns of one run, in any mix of languages. They belong to no IR, and can run on any.
+#[derive(Default)]
+pub struct Patterns {
+    patterns: Vec<Pattern>,
+    diagnostics: Vec<Diagnostic>,
+    pub(crate) files: Files,
+    pub(super) programs: Vec<Rc<dyn Program>>,
 }
 
-/// Some of an op's operands or results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Part {
-    All,
-    At(usize),
-    /// Segment `index` of an op that has segment sizes, else all from `index` on. Exactly one, if `single`.
-    From {
-        index: usize,
-        single: bool,
-    },
-    /// A result as ODS declares it: the `index`th of `of` groups, of which `variadic` has any length.
-    Declared {
-        index: usize,
-        of: usize,
-        variadic: Option<usize>,
-    },
+impl Patterns {
+    /// Adds the patterns of `program`, whose indices are their places in `patterns`.
+    pub fn add(&mut self, program: Rc<dyn Program>, patterns: Vec<Pattern>) {
+        let number = self.programs.len();
+        self.programs.push(program);
+        let numbered = patterns.into_iter().enumerate();
+        self.patterns.extend(numbered.map(|(index, pattern)| Pattern { index, program: number, ..pattern }));
+    }
+
+    pub(crate) fn report(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        self.diagnostics.extend(diagnostics);
+        self.diagnostics.order_by(|a, b| (b.severity, a.span, &a.message).cmp(&(a.severity, b.span, &b.message)));
+        self.diagnostics.dedup();
+    }
+
+    /// In written order; a [`PatternId`] is an index into these.
+    pub fn all(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// The texts that they were read from, included files too.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// Errors first, then warnings, each in written order.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any declaration was left out for an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
 }
 
-#[derive(Debug)]
-pub(super) enum Test {
-    Name {
-        op: Slot,
-        name: Constant,
-    },
-    Count {
-        op: Slot,
-        side: Side,
-        count: usize,
-        at_least: bool,
-    },
-    Get {
-        op: Slot,
-        side: Side,
-        part: Part,
-        to: Slot,
-    },
-    Attribute {
-        op: Slot,
-        name: Constant,
-        to: Slot,
-    },
-    TypeOf {
-        of: Slot,
-        to: Slot,
-    },
-    Producer {
-        value: Slot,
-        to: Slot,
-    },
-    /// Tries the rest of the clauses with each user in turn.
-    User {
-        value: Slot,
-        to: Slot,
-    },
-    IsResult {
-        value: Slot,
-        op: Slot,
-        part: Part,
-    },
-    Load {
-        literal: Constant,
-        to: Slot,
-    },
-    Same {
-        found: Slot,
-        wanted: Slot,
-    },
-    Call(Call),
+impl std::fmt::Debug for Patterns {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_list().entries(&self.patterns).finish()
+    }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Call {
-    pub native: &'static Native,
-    pub arguments: Vec<Slot>,
-    pub negated: bool,
-    /// The results fill the slots from here on.
-    pub to: Slot,
-}
-
-#[derive(Debug)]
-pub(super) struct Action {
-    pub effect: Effect,
-    pub site: Site,
-}
-
-#[derive(Debug)]
-pub(super) enum Effect {
-    Load { literal: Constant, to: Slot },
-    Results { op: Slot, part: Part, to: Slot },
-    Join { items: Vec<Slot>, types: bool, to: Slot },
-    Create(Create),
-    Call(Call),
-    Replace { op: Slot, values: Vec<Slot> },
-    Erase { op: Slot },
-}
-
-#[derive(Debug)]
-pub(super) struct Create {
-    pub name: Constant,
-    pub operands: Vec<Slot>,
-    pub attributes: Vec<(Constant, Slot)>,
-    /// `None` when there is no `->`.
-    pub types: Option<Vec<Slot>>,
-    /// The op whose result types it takes if it cannot infer its own.
-    pub replaces: Option<Slot>,
-    pub to: Slot,
-}
-
-impl Test {
-    /// The slot that the test fills.
-    pub fn output(&self) -> Option<Slot> {
-        match *self {
-            Test::Get { to, .. }
-            | Test::Attribute { to, .. }
-            | Test::TypeOf { to, .. }
-            | Test::Producer { to, .. }
-            | Test::User { to, .. }
-            | Test::Load { to, .. } => Some(to),
-            Test::Call(Call { to, negated: false, native, .. }) if native.results > 0 => Some(to),
-            _ => None,
-        }
+impl std::ops::Index<PatternId> for Patterns {
+    type Output = Pattern;
+    fn index(&self, id: PatternId) -> &Pattern {
+        &self.patterns[id]
     }
 }

@@ -65,9 +65,25 @@ pub struct Step {
     pub created: Vec<OpId>,
     /// Without the ops that were inside them.
     pub erased: Vec<OpId>,
+    /// Patterns of the same benefit that match here too, where MLIR's choice among them is not defined.
+    pub tied_with: Box<[PatternId]>,
     /// What it has newly broken.
     pub problem: Option<Box<Finding>>,
     pub(super) edits: Vec<Edit>,
+}
+
+/// A pattern that could not be run to its end at some op, since it came to something that irscope lacks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Which one.
+    pub pattern: PatternId,
+    /// Where.
+    pub op: OpId,
+    /// The place in the patterns that it came to.
+    pub span: Span,
+    /// What is lacking, in words that follow the pattern's name.
+    pub reason: String,
 }
 
 /// The ways in which a run ends.

@@ -2,16 +2,15 @@
 
 use std::rc::Rc;
 
-use super::Patterns;
-use super::cse::Seen;
+use super::cse::KnownOps;
 use super::driver::Driver;
 use super::engine::Engine;
-use super::matcher::Bound;
-use super::step::{End, EndKind, Move, Options, Step, StepKind};
+use super::explanation::Binding;
+use super::pattern::Patterns;
+use super::step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 use crate::analysis::Dominance;
 use crate::dialect::Dialects;
 use crate::ir::{Changes, Ir, OpId};
-use crate::source::Span;
 
 /// The history of a run, and the driver that extends it.
 ///
@@ -42,18 +41,6 @@ pub enum Progress {
     Searching,
     /// See [`Timeline::end`].
     Ended,
-}
-
-/// A variable of a pattern, and what it stands for in one match.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Binding {
-    /// As the pattern has it.
-    pub name: String,
-    /// Its definition in the patterns.
-    pub span: Span,
-    /// Its value in this match.
-    pub bound: Bound,
 }
 
 impl Timeline {
@@ -147,24 +134,27 @@ impl Timeline {
     /// The variables of a pattern that matches here. Those of a step are found at the position before it.
     pub fn bindings(&mut self, ir: &mut Ir, Move { kind, root }: Move) -> Vec<Binding> {
         let id = kind.pattern().filter(|&id| id < self.patterns().all().len() && ir.is_live(root));
-        let Some(id) = id.filter(|&id| self.engine.matches(ir, id, root) == Ok(true)) else { return Vec::new() };
-        let variables = self.engine.patterns[id].matcher.variables.iter();
-        let slots = &self.engine.machine.slots;
-        variables.map(|v| Binding { name: v.name.clone(), span: v.span, bound: slots[v.slot].clone() }).collect()
+        id.map(|id| self.engine.explain(ir, id, root, &|_, _| None).bindings).unwrap_or_default()
+    }
+
+    /// The patterns that have come to something that irscope lacks, each at the first op where it did.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.engine.skipped
     }
 
     /// Every step that could be taken here, in written order.
     pub fn moves(&mut self, ir: &mut Ir) -> Vec<Move> {
         let ops: Vec<_> = ir.all_ops().filter(|&op| ir[op].block().is_some()).collect();
-        let (mut seen, mut moves) = (Seen::default(), Vec::new());
-        ops.into_iter().for_each(|op| self.engine.moves_at(ir, op, &mut seen, &mut moves));
+        let mut known = KnownOps::default();
+        let mut moves = Vec::new();
+        ops.into_iter().for_each(|op| self.engine.moves_at(ir, op, &mut known, &mut moves));
         moves
     }
 
     /// Takes a step of the caller's choice. The steps that followed are set aside, and the driver starts a new sweep.
     /// On an error nothing has changed.
     pub fn choose(&mut self, ir: &mut Ir, chosen: Move) -> Result<(), End> {
-        let Some(plan) = self.engine.plan(ir, chosen) else {
+        let Some(attempt) = self.engine.apply_move(ir, chosen)? else {
             return Err(End {
                 kind: EndKind::Refused,
                 message: "that step cannot be taken here".to_owned(),
@@ -172,7 +162,7 @@ impl Timeline {
                 op: None,
             });
         };
-        let step = self.engine.apply(ir, plan, chosen.root, &mut Default::default())?;
+        let step = self.engine.keep(ir, attempt, &mut Default::default());
         let future = self.split_off();
         self.branch.forks.push((self.position, future));
         self.branch.steps.push(Step { manual: true, ..step });

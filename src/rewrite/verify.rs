@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::explain::value_text;
+use super::bound::value_text;
 use super::rewriter::Record;
-use crate::analysis::{Dominance, Finding, Violation, broadcast, verify_signature};
-use crate::dialect::{Arity, Dialects, Trait};
+use crate::analysis::{Dominance, Finding, Violation, verify_signature};
+use crate::dialect::{Arity, Dialects, Slot, Trait, broadcast};
 use crate::ir::{Edit, Ir, OpId, TypeId, Use, ValueId};
 
 pub(super) struct Verifier<'a> {
@@ -58,7 +58,15 @@ impl Verifier<'_> {
         let ir = &*self.ir;
         let within_moved = record.moved.iter().flat_map(|&op| ir.walk(op));
         let uses = (record.rewired.iter().map(|&(at, _)| at))
-            .chain(record.created.iter().copied().chain(within_moved).flat_map(|op| operands(ir, op)))
+            .chain(
+                record
+                    .created
+                    .iter()
+                    .chain(&record.reshaped)
+                    .copied()
+                    .chain(within_moved)
+                    .flat_map(|op| operands(ir, op)),
+            )
             .chain(record.moved.iter().flat_map(|&op| ir[op].results()).flat_map(|&value| ir.uses(value)));
         let (at, violation) = first_violation(ir, self.dialects, self.dominance, uses)?;
 
@@ -66,7 +74,7 @@ impl Verifier<'_> {
         self.ir.undo(edits);
         let ir = &*self.ir;
         let before = std::iter::once(at).chain(matched.iter().flat_map(|&op| operands(ir, op)));
-        let inherited = first_violation(ir, self.dialects, self.dominance, before).is_some();
+        let inherited = first_violation(ir, self.dialects, &mut Dominance::default(), before).is_some();
         self.ir.redo(edits);
 
         let ir = &*self.ir;
@@ -82,11 +90,17 @@ impl Verifier<'_> {
 
     fn misshapen_op(&mut self, record: &Record, matched: &[OpId]) -> Option<Finding> {
         let (ir, dialects) = (&*self.ir, self.dialects);
-        record.created.iter().filter(|&&op| ir.is_live(op)).find_map(|&op| {
+        record.created.iter().chain(&record.reshaped).filter(|&&op| ir.is_live(op)).find_map(|&op| {
             let signature = Some(signature(ir, op)).filter(|signature| !self.sound.contains(signature))?;
             let def = dialects.op(ir.op_name(op))?;
-            let mut needs = [(&def.regions, "region"), (&def.successors, "successors")].into_iter();
-            if let Some((_, lack)) = needs.find(|(slots, _)| slots.iter().any(|slot| slot.arity == Arity::One)) {
+            let needs = [
+                (&def.regions, ir[op].regions().len(), "region"),
+                (&def.successors, ir[op].successors().len(), "successors"),
+            ];
+            let is_lacking = |(slots, count, _): &(&Vec<Slot>, usize, _)| {
+                slots.iter().filter(|slot| slot.arity == Arity::One).count() > *count
+            };
+            if let Some((.., lack)) = needs.into_iter().find(is_lacking) {
                 return Some(Finding {
                     op,
                     operand: None,
@@ -95,7 +109,7 @@ impl Verifier<'_> {
             }
             let finding = verify_signature(ir, dialects, op);
             self.sound.extend(finding.is_none().then_some(signature));
-            finding.filter(|_| matched.iter().all(|&old| verify_signature(ir, dialects, old).is_none()))
+            finding.filter(|_| matched.iter().all(|&old| old == op || verify_signature(ir, dialects, old).is_none()))
         })
     }
 
@@ -126,7 +140,7 @@ impl Verifier<'_> {
 /// A hash of what decides whether an op is well formed. Of a typed attribute, that is only the type.
 fn signature(ir: &Ir, op: OpId) -> u64 {
     let mut hasher = FxHasher::default();
-    (ir[op].name(), ir[op].operands().len()).hash(&mut hasher);
+    (ir[op].name(), ir[op].operands().len(), ir[op].regions().len(), ir[op].successors().len()).hash(&mut hasher);
     ir[op].operands().chain(ir[op].results().iter().copied()).for_each(|value| ir[value].ty().hash(&mut hasher));
     ir.attrs(op).for_each(|attr| (attr.name, ir.context.type_of(attr.value).ok_or(attr.value)).hash(&mut hasher));
     hasher.finish()

@@ -1,12 +1,14 @@
 //! "Why not?": how each pattern fares at one op.
 
-use super::engine::Plan;
-use super::explain::{LineOf, Mismatch, explain};
-use super::pattern::PatternId;
-use super::suggest::did_you_mean;
+use super::cleanup::Cleanup;
+use super::engine::Engine;
+use super::explanation::{LineOf, Mismatch};
+use super::pattern::{Failure, Order, PatternId, Patterns};
 use super::timeline::Timeline;
+use crate::dialect::Dialects;
 use crate::ir::{Ir, OpId};
 use crate::sort::Sort;
+use crate::source::did_you_mean;
 
 /// How a pattern fares at an op.
 #[derive(Clone, Debug)]
@@ -18,7 +20,7 @@ pub enum Outcome {
     Loses,
     /// It does not match.
     Fails(Mismatch),
-    /// It is switched off, or calls C++.
+    /// It is switched off, or needs something that irscope lacks.
     Off,
 }
 
@@ -43,8 +45,7 @@ impl Timeline {
         }
         let engine = &mut self.engine;
         let patterns = engine.patterns.clone();
-        let cleanup = engine.cleanup_alone(ir, op);
-        let winner = engine.best_pattern(ir, op).ok().flatten();
+        let choice = Choice::at(engine, ir, op);
         let mut verdicts = Vec::new();
         for (id, pattern) in patterns.all().iter().enumerate() {
             let name = ir.op_name(op);
@@ -52,46 +53,110 @@ impl Timeline {
             if pattern.root_name().is_some_and(|root| root != name && !is_slip(root)) {
                 continue;
             }
-            engine.machine.explaining = true;
-            let matched = engine.machine.run(ir, &pattern.matcher, op);
-            engine.machine.explaining = false;
-            let (outcome, sentence) = match (matched, &pattern.missing, &cleanup, winner.filter(|&winner| winner != id))
-            {
-                (Err(miss), ..) => {
-                    let mismatch = explain(ir, &pattern.matcher, &engine.machine.constants, &miss, line_of);
+            let (outcome, sentence) = match (engine.explain(ir, id, op, line_of).mismatch, &pattern.missing) {
+                (Some(mismatch), _) => {
                     let sentence = mismatch.sentence.clone();
                     (Outcome::Fails(mismatch), sentence)
                 }
-                (_, Some(native), ..) => (Outcome::Off, format!("is disabled: it calls `{native}`, which is C++")),
+                (_, Some(missing)) => (Outcome::Off, format!("cannot run: {missing}")),
                 _ if !engine.enabled[id] => (Outcome::Off, "matches, but is switched off".to_owned()),
-                (.., Some(cleanup), _) => {
-                    let fate = match cleanup {
-                        Plan::Fold(_) => "folded",
-                        Plan::Cse(_) => "merged with an equal one",
-                        _ => "unused, and so erased",
-                    };
-                    (Outcome::Loses, format!("matches, but the op is {fate} before any pattern sees it"))
-                }
-                (.., Some(winner)) => {
-                    let (name, benefit) = (&patterns[winner].name, patterns[winner].benefit);
-                    let reason = match () {
-                        _ if benefit > pattern.benefit => {
-                            format!("has a higher benefit ({benefit} against {})", pattern.benefit)
-                        }
-                        _ if winner < id => "has the same benefit and comes first".to_owned(),
-                        _ => "has the same benefit, comes later and checks nothing more".to_owned(),
-                    };
-                    (Outcome::Loses, format!("matches, but loses to `{name}`, which {reason}"))
-                }
-                _ => (Outcome::Wins, "matches, and is the one that the driver applies here".to_owned()),
+                _ => choice.verdict(engine, ir, id, op),
             };
             verdicts.push(Verdict { pattern: id, outcome, sentence });
         }
         verdicts.order_by_key(|verdict| match &verdict.outcome {
             Outcome::Wins => (0, 0),
             Outcome::Loses | Outcome::Off => (1, 0),
-            Outcome::Fails(miss) => (2, (miss.checks - miss.passed) * 1000 / miss.checks),
+            Outcome::Fails(miss) => (2, miss.checks.saturating_sub(miss.passed) * 1000 / miss.checks.max(1)),
         });
         verdicts
+    }
+}
+
+/// What the driver would do at an op.
+struct Choice {
+    cleanup: Option<Cleanup>,
+    winner: Option<PatternId>,
+    tied: Vec<PatternId>,
+}
+
+impl Choice {
+    fn at(engine: &mut Engine, ir: &mut Ir, op: OpId) -> Self {
+        let candidates = engine.candidates(ir, op);
+        let first = candidates.iter().position(|&id| engine.matches(ir, id, op) == Ok(true));
+        let (winner, tied) = first.and_then(|first| engine.break_tie(ir, &candidates[first..], op).ok()).unzip();
+        Choice { cleanup: engine.cleanup_alone(ir, op), winner, tied: tied.unwrap_or_default() }
+    }
+
+    /// How a pattern fares that is switched on, and has not failed to match.
+    fn verdict(&self, engine: &mut Engine, ir: &mut Ir, id: PatternId, op: OpId) -> (Outcome, String) {
+        let failure = engine.try_pattern(ir, id, op).map(|attempt| attempt.roll_back(ir)).err();
+        let patterns = &engine.patterns;
+        match (failure, &self.cleanup, self.winner.filter(|&winner| winner != id)) {
+            (Some(Failure::Unsupported(refusal)), ..) => {
+                (Outcome::Off, format!("cannot run here: it {}", refusal.words))
+            }
+            (_, Some(cleanup), _) => {
+                let fate = match cleanup {
+                    Cleanup::Fold(_) => "folded",
+                    Cleanup::Cse(_) => "merged with an equal one",
+                    _ => "unused, and so erased",
+                };
+                (Outcome::Loses, format!("matches, but the op is {fate} before any pattern sees it"))
+            }
+            (.., Some(winner)) if self.tied.contains(&id) => {
+                let name = &patterns[winner].name;
+                (
+                    Outcome::Loses,
+                    format!("matches, and ties with `{name}`: irscope applies that one, and MLIR may apply either"),
+                )
+            }
+            (.., Some(winner)) => {
+                let reason = why_it_wins(patterns, winner, id);
+                (Outcome::Loses, format!("matches, but loses to `{}`, which {reason}", patterns[winner].name))
+            }
+            (Some(Failure::Refused(refusal) | Failure::Limit(refusal)), ..) => {
+                (Outcome::Wins, format!("matches, but is rolled back, since it {}", refusal.words))
+            }
+            _ if !self.tied.is_empty() => {
+                (Outcome::Wins, format!("matches, and is applied here, but {}", patterns.describe_tie(&self.tied)))
+            }
+            _ => (Outcome::Wins, "matches, and is the one that the driver applies here".to_owned()),
+        }
+    }
+}
+
+fn why_it_wins(patterns: &Patterns, winner: PatternId, loser: PatternId) -> String {
+    let (high, low) = (patterns[winner].benefit, patterns[loser].benefit);
+    match (&patterns[winner].order, &patterns[loser].order) {
+        _ if high > low => format!("has a higher benefit ({high} against {low})"),
+        (Order::DecisionTree { .. }, _) if winner > loser => {
+            "has the same benefit, comes later and checks nothing more".to_owned()
+        }
+        (Order::DecisionTree { .. }, _) => "has the same benefit and comes first".to_owned(),
+        (_, Order::DecisionTree { .. }) => "has the same benefit and is not PDLL, which MLIR tries last".to_owned(),
+        _ if patterns[loser].root_name().is_none() && patterns[winner].root_name().is_some() => {
+            "has the same benefit and is for this op alone".to_owned()
+        }
+        _ => "has the same benefit and is added first".to_owned(),
+    }
+}
+
+impl Patterns {
+    /// Words for [`Step::tied_with`](super::Step::tied_with).
+    pub fn describe_tie(&self, tied: &[PatternId]) -> String {
+        let names: Vec<_> = tied.iter().map(|&id| format!("`{}`", self[id].name)).collect();
+        format!(
+            "ties with {}, and MLIR may choose otherwise; give them different benefits",
+            crate::source::listed(&names)
+        )
+    }
+
+    /// The ops at which some pattern matches, in written order. As in the driver, the outermost module is never one.
+    pub fn roots(self, ir: &mut Ir, dialects: &Dialects) -> Vec<OpId> {
+        let mut engine = Engine::new(ir, dialects, self.into(), Default::default());
+        let mut ops: Vec<_> = ir.all_ops().filter(|&op| ir[op].block().is_some()).collect();
+        ops.retain(|&op| engine.candidates(ir, op).iter().any(|&id| engine.matches(ir, id, op) == Ok(true)));
+        ops
     }
 }

@@ -2,6 +2,7 @@
 
 use slotmap::SecondaryMap;
 
+use super::rewriter::Notice;
 use crate::ir::{Ir, OpId};
 
 #[derive(Clone, Debug, Default)]
@@ -30,14 +31,19 @@ impl Worklist {
         branching
     }
 
-    /// Pushes `op`, then the ops around it. One that is on the stack keeps its place.
-    pub fn push(&mut self, ir: &Ir, mut op: OpId) {
-        while let Some(parent) = ir.parent(op) {
-            if !self.places.contains_key(op) {
+    /// An op that is on the stack keeps its place.
+    pub fn notify(&mut self, notice: Notice) {
+        match notice {
+            Notice::Visit(op) if !self.places.contains_key(op) => {
                 self.places.insert(op, self.stack.len() as u32);
                 self.stack.push(Some(op));
             }
-            op = parent;
+            Notice::Visit(_) => {}
+            Notice::Erased(op) => {
+                if let Some(place) = self.places.remove(op) {
+                    self.stack[place as usize] = None;
+                }
+            }
         }
     }
 
@@ -45,12 +51,6 @@ impl Worklist {
         let op = std::iter::from_fn(|| self.stack.pop()).flatten().next()?;
         self.places.remove(op);
         Some(op)
-    }
-
-    pub fn remove(&mut self, op: OpId) {
-        if let Some(place) = self.places.remove(op) {
-            self.stack[place as usize] = None;
-        }
     }
 
     pub fn len(&self) -> usize {

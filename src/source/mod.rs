@@ -8,17 +8,21 @@
 mod clean;
 mod decode;
 mod diagnostic;
+mod files;
 mod foreign;
 mod parts;
 mod position;
+mod suggest;
 mod words;
 
 pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
 pub(crate) use decode::too_large;
 pub use decode::{MAX_INPUT_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
+pub use files::{File, Files};
 pub(crate) use foreign::foreign_format;
 pub(crate) use parts::{dump_header, split_parts};
 pub(crate) use position::Utf16Offsets;
 pub use position::{LineIndex, Position, Span};
+pub(crate) use suggest::did_you_mean;
 pub(crate) use words::{count, listed, shortened};

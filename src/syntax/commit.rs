@@ -184,7 +184,8 @@ impl<'a> Reader<'a> {
         self.parser.advance_to(extent.open + 1);
         if self.parser.bytes()[extent.open] != b'{' {
             let end = self.parser.text[..extent.open].trim_end().len();
-            let message = format!("a `{{` is missing here: the `}}` on line {} closes nothing", self.line_at(extent.close));
+            let message =
+                format!("a `{{` is missing here: the `}}` on line {} closes nothing", self.line_at(extent.close));
             self.parser.diagnostics.push(Diagnostic::error(Span::new(end, end), message));
         }
 

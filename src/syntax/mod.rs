@@ -15,8 +15,8 @@ mod structure;
 mod text;
 
 pub(crate) use mentions::{own_words, symbol_mentions, value_mentions};
-pub(crate) use structure::{UNNAMED_LITERAL, UNNAMED_SYMBOL};
 pub use print::{OpSpans, Printed, print, print_generic, without_lit_directives};
+pub(crate) use structure::{UNNAMED_LITERAL, UNNAMED_SYMBOL};
 pub use text::MAX_NESTING;
 
 use crate::dialect::{Dialects, OpDef};
@@ -138,6 +138,7 @@ pub fn set_new_attributes(ir: &mut Ir, def: Option<&OpDef>, new: &mut NewOp, att
 /// The result types of an op that is about to be created, if they all follow from its operands and attributes.
 pub(crate) fn infer_result_types(ir: &mut Ir, def: &OpDef, new: &NewOp) -> Option<Vec<TypeId>> {
     let operands: Vec<_> = new.operands.iter().map(|&value| ir[value].ty()).collect();
-    let types = custom::infer_results(&mut Parser::new("", ir), def, &operands, [new.properties, new.attributes]);
+    let types =
+        crate::dialect::infer::infer_results(ir, def, &operands, [new.properties, new.attributes], text::read_type);
     types.filter(|types| !types.is_empty())
 }

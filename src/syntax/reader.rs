@@ -7,9 +7,9 @@ use super::{custom, structure};
 use crate::dialect::{Dialects, OpDef, Trait};
 use crate::ir::{AttrId, BlockId, Ir, Name, NewOp, OpId, Origin, Part, RegionId, ValueId};
 use crate::sort::Sort;
-use std::cell::OnceCell;
 use crate::source::{Diagnostic, LineIndex, Span, split_parts};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
 /// More diagnostics than this help nobody.
 const MAX_DIAGNOSTICS: usize = 1000;
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
                 b'#' | b'!' => self.or_recover(|reader| reader.parser.alias_definition()),
                 b'{' if self.parser.is_at("{-#") => {
                     body.end = body.end.min(self.parser.at.next as u32);
-                    self.skip_metadata();
+                    self.metadata();
                 }
                 b'^' => self.or_recover(|reader| {
                     // A fragment copied from inside a function may have blocks.
@@ -127,13 +127,14 @@ impl<'a> Reader<'a> {
         ir.add_part(Part { span, title: title.map(String::from), root, outside: self.scopes.take_outside() });
     }
 
-    /// `{-# ... #-}` holds resources, which stay in the text and are never decoded.
-    fn skip_metadata(&mut self) {
+    /// `{-# ... #-}`, which holds resources.
+    fn metadata(&mut self) {
         let start = self.parser.at.next;
         let end = self.parser.text[start..self.parser.end].find("#-}").map(|at| start + at + 3);
         if end.is_none() {
             self.report_unclosed(Span::new(start, start + 3), true);
         }
+        self.parser.resources(end.unwrap_or(start));
         self.parser.advance_to(end.unwrap_or(self.parser.end));
     }
 

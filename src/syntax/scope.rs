@@ -103,7 +103,9 @@ impl Scopes {
             first_name: self.shadowed.len(),
             pending: FxHashMap::default(),
             outermost_visible: outer.filter(|_| sees_outer).map_or(own, |outer| outer.outermost_visible),
-            outermost_reserved: outer.filter(|_| isolation == Isolation::None).map_or(own, |outer| outer.outermost_reserved),
+            outermost_reserved: outer
+                .filter(|_| isolation == Isolation::None)
+                .map_or(own, |outer| outer.outermost_reserved),
             isolation,
             first_value: self.values.len() as u32,
             is_elided: false,
@@ -237,7 +239,9 @@ impl Scopes {
         if before.scope >= scope.outermost_reserved {
             let message = match before.scope as usize + 1 == self.open.len() {
                 true => format!("{} is defined twice; uses from here on mean this one", &parser.ir[name]),
-                false => format!("{} is defined in a region around this one too; uses here mean this one", &parser.ir[name]),
+                false => {
+                    format!("{} is defined in a region around this one too; uses here mean this one", &parser.ir[name])
+                }
             };
             parser.diagnostics.push(Diagnostic::invalid(span, message));
         }

@@ -1,5 +1,5 @@
-// Watch the first broadcast go, and each add then fuse
-// into its fully_connected.
+// Watch the first two adds do without their broadcast, and
+// then fuse into their fully_connected.
 !t = tensor<2x4xf32>
 func.func @main(%x: tensor<2x8xf32>, %w: tensor<4x8xf32>, %b: tensor<4xf32>, %y: !t) -> (!t, !t, !t, !t, !t, !t) {
   %none = "tfl.no_value"() {value} : () -> none
@@ -12,9 +12,9 @@ func.func @main(%x: tensor<2x8xf32>, %w: tensor<4x8xf32>, %b: tensor<4xf32>, %y:
   %f1 = "tfl.fully_connected"(%x, %w, %none) {fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<2x8xf32>, tensor<4x8xf32>, none) -> !t
   %1 = "tfl.add"(%f1, %b0) {fused_activation_function = "NONE"} : (!t, !t) -> !t
 
-  // Why not here? One add takes its operand 0 from a function argument.
   %b1 = "tfl.broadcast_to"(%b, %shape) : (tensor<4xf32>, tensor<2xi32>) -> !t
   %f2 = "tfl.fully_connected"(%x, %w, %none) {fused_activation_function = "NONE", keep_num_dims = false, weights_format = "DEFAULT"} : (tensor<2x8xf32>, tensor<4x8xf32>, none) -> !t
+  // Why not here? The next add takes its operand 0 from a function argument.
   %2 = "tfl.add"(%f2, %b1) {fused_activation_function = "NONE"} : (!t, !t) -> !t
   %3 = "tfl.add"(%y, %b1) {fused_activation_function = "NONE"} : (!t, !t) -> !t
 

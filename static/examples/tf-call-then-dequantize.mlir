@@ -1,7 +1,11 @@
 // Watch the callee change, but only where the result goes
 // straight to a dequantize.
 !q = tensor<1x4x!quant.uniform<i8:f32, 5.000000e-01:-1>>
-func.func private @composite_matmul_fn(!q, tensor<4x4xi8>) -> !q
+// The composite function only calls the quantized one, so both give the same.
+func.func private @composite_matmul_fn(%x: !q, %w: tensor<4x4xi8>) -> !q {
+  %0 = "func.call"(%x, %w) {callee = @quantized_matmul_fn} : (!q, tensor<4x4xi8>) -> !q
+  return %0 : !q
+}
 func.func private @quantized_matmul_fn(!q, tensor<4x4xi8>) -> !q
 func.func private @composite_gather_fn(!q, tensor<4x4xi8>) -> !q
 

@@ -1,9 +1,9 @@
-// Watch the chain of widening casts shrink one link at a
-// time, as each new cast matches again.
+// The chain shrinks one link at a time. But its second link
+// makes every pixel 0 or 1, and the result no longer does.
 func.func @main(%image: tensor<2x8xui8>, %other: tensor<2x8xf16>) -> (tensor<2x8xf32>, tensor<2x8xf64>, tensor<2x8xf32>, tensor<2x8xf64>) {
   %0 = "tf.Cast"(%image) {Truncate = false} : (tensor<2x8xui8>) -> tensor<2x8xi16>
-  %1 = "tf.Cast"(%0) {Truncate = false} : (tensor<2x8xi16>) -> tensor<2x8xi32>
-  %2 = "tf.Cast"(%1) {Truncate = false} : (tensor<2x8xi32>) -> tensor<2x8xi64>
+  %1 = "tf.Cast"(%0) {Truncate = false} : (tensor<2x8xi16>) -> tensor<2x8xi1>
+  %2 = "tf.Cast"(%1) {Truncate = false} : (tensor<2x8xi1>) -> tensor<2x8xi64>
   %3 = "tf.Cast"(%2) {Truncate = true} : (tensor<2x8xi64>) -> tensor<2x8xf32>
   // Starts at an op.
   %4 = "tf.Relu"(%other) : (tensor<2x8xf16>) -> tensor<2x8xf16>

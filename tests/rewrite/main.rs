@@ -7,6 +7,8 @@ mod gallery;
 mod generate;
 mod language;
 mod properties;
+mod rewriter;
+mod soundness;
 mod stepping;
 mod why;
 

@@ -9,6 +9,7 @@ mod input;
 mod printing;
 mod structure;
 mod tables;
+mod untidy;
 
 use expect_test::Expect;
 use irscope::dialect::Dialects;

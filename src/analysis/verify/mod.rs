@@ -206,7 +206,9 @@ impl<'a> Verifier<'a> {
                     format!("a region of {name} has {} blocks, but may have only one", ir[region].blocks().len()),
                 );
             }
-            for &block in ir[region].blocks().iter().filter(|&&block| !def.has(Trait::NoTerminator) && !ir[block].is_elided()) {
+            for &block in
+                ir[region].blocks().iter().filter(|&&block| !def.has(Trait::NoTerminator) && !ir[block].is_elided())
+            {
                 match ir[block].last() {
                     Some(last) if self.def(last).is_some_and(|def| !def.has(Trait::Terminator)) => self.report(
                         last,

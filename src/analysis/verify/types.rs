@@ -1,8 +1,8 @@
 //! The types that one op takes and gives.
 
 use super::Verifier;
-use crate::analysis::broadcast;
 use crate::analysis::links::Flows;
+use crate::dialect::broadcast;
 use crate::dialect::rules::Accepted;
 use crate::dialect::{Arity, OpDef, Trait, Transform, TypeRule, Var};
 use crate::ir::{Context, Dim, FloatKind, OpId, ShapedKind, Signedness, Type, TypeId, Use};
@@ -36,7 +36,7 @@ struct Item {
 /// The builtin element type that `ty` is, or that it is TensorFlow's reference to. Of other types little can be told.
 fn builtin(context: &Context, ty: TypeId) -> Option<Type> {
     let text = match &context[ty] {
-        Type::Opaque(text) => text.0.strip_prefix("!tf_type.")?.strip_suffix("ref")?,
+        Type::Opaque(_) => context.type_parameters(ty)?.name.strip_prefix("tf_type.")?.strip_suffix("ref")?,
         Type::Integer { .. } | Type::Float(_) | Type::Index | Type::Complex(_) | Type::None => {
             return Some(context[ty].clone());
         }

@@ -1,7 +1,7 @@
 //! Puts what the text has said into the op's own order, and adds what it leaves implicit.
 
-use super::typing::{Types, Typing};
 use super::{Event, Interpreter};
+use crate::dialect::infer::{Types, Typing};
 use crate::dialect::{
     Arity, AttrKind, EnumStorage, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Slot, Trait, Var, ranges,
 };
@@ -9,6 +9,7 @@ use crate::ir::{Attr, AttrId, Form, Ir, NamedAttr};
 use crate::sort::Sort;
 use crate::syntax::draft::{Claim, Draft, RegionDraft, stated};
 use crate::syntax::text::Parser;
+use crate::syntax::text::read_type;
 use std::ops::Range;
 
 fn slot_index(var: Var) -> usize {
@@ -79,7 +80,7 @@ impl Interpreter<'_, '_> {
             Some(ranges) => self.spread(&mut typing, &result_types, ranges, Var::Result)?,
             None => self.spread(&mut typing, &result_types, &vec![0..0; def.results.len()], Var::Result)?,
         }
-        typing.solve(self.parser, [draft.properties, draft.attributes]);
+        typing.solve(self.parser.ir, [draft.properties, draft.attributes], read_type);
         let result_ranges =
             result_ranges.take().unwrap_or_else(|| self.result_ranges(&mut typing, draft.yields.is_some()));
 

@@ -1,8 +1,8 @@
 //! The `custom<>` directives that a format cannot express. Each serves a family of ops, whose tables call it by name.
 
-use super::typing::apply;
 use super::{Event, Interpreter, text, vars};
 use crate::dialect::format::Param;
+use crate::dialect::infer::transformed;
 use crate::dialect::{Transform, Var};
 use crate::ir::{Attr, AttrId, Number, Type, TypeId};
 use crate::syntax::draft::{Argument, Body, Yields, stated};
@@ -124,7 +124,8 @@ impl<'a> Interpreter<'_, 'a> {
             ("UnwrappedArgument", &[operands, Var::Region(region)]) => {
                 let (mut argument, _) = self.parser.argument()?;
                 self.add_types(operands, [argument.ty?.0]);
-                argument.ty = stated(apply(Transform::Inner, argument.ty?.0, self.parser)?.get(0));
+                argument.ty =
+                    stated(transformed(Transform::Inner, argument.ty?.0, &mut self.parser.ir.context)?.get(0));
                 self.events.push(Event::Argument(region, argument, None));
                 Some(())
             }
@@ -255,12 +256,12 @@ impl<'a> Interpreter<'_, 'a> {
     /// Turns the strings of a list into the attributes that `template` makes of them.
     fn strings_to_enums(&mut self, list: Var, template: &str) -> Option<()> {
         let Attr::Array(items) = self.parser.ir[self.get(list)?].clone() else { return None };
-        let context = &mut self.parser.ir.context;
         let convert = |&item: &AttrId| {
-            context.as_str(item).map(|case| template.replace("{}", case)).map_or(item, |text| context.opaque(text))
+            let text = self.parser.ir.context.as_str(item).map(|case| template.replace("{}", case));
+            text.map_or(item, |text| self.parser.opaque_attr(text))
         };
         let items = items.iter().map(convert).collect();
-        let converted = context.attr(Attr::Array(items));
+        let converted = self.parser.ir.context.attr(Attr::Array(items));
         self.set(list, converted)
     }
 

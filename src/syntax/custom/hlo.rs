@@ -102,9 +102,8 @@ impl Interpreter<'_, '_> {
     fn precision(&mut self, target: Var) -> Option<()> {
         self.parser.expect("[")?;
         let (words, dialect) = (self.parser.list_until("]", |parser| parser.word())?, self.dialect());
-        let context = &mut self.parser.ir.context;
-        let items = words.iter().map(|word| context.opaque(format!("#{dialect}<precision {word}>"))).collect();
-        let list = context.attr(Attr::Array(items));
+        let items = words.iter().map(|word| self.parser.opaque_attr(format!("#{dialect}<precision {word}>"))).collect();
+        let list = self.parser.ir.context.attr(Attr::Array(items));
         self.set(target, list)
     }
 

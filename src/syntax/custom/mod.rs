@@ -7,10 +7,8 @@ mod hlo;
 mod interpret;
 mod llvm;
 mod spelled;
-mod typing;
 
 pub(super) use bind::complete;
-pub(super) use typing::infer_results;
 
 use super::draft::{Argument, Body, Draft, Head, Yields};
 use super::text::Parser;
@@ -163,7 +161,7 @@ impl<'a> Interpreter<'_, 'a> {
     }
 
     fn set_opaque(&mut self, var: Var, text: String) -> Option<()> {
-        let attr = self.parser.ir.context.opaque(text);
+        let attr = self.parser.opaque_attr(text);
         self.set(var, attr)
     }
 

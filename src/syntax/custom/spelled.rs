@@ -51,7 +51,7 @@ impl Interpreter<'_, '_> {
             AttrKind::Named(name) if parser.peek() == b'<' => {
                 let body = parser.group()?;
                 let text = format!("{name}{}", parser.expanded(body));
-                return Some(parser.ir.context.opaque(text));
+                return Some(parser.opaque_attr(text));
             }
             AttrKind::Named(_) => return parser.fail("`<`"),
             AttrKind::Enum(cases) => return self.enum_attr(cases),

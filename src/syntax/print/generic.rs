@@ -17,9 +17,17 @@ impl Printer<'_> {
         // A weak guess at the type of an operand would be stated as a fact.
         let has_types = values.all(|value| ir[value].ty().is_some() && ir[value].type_source() >= TypeSource::Strong);
         // Generic form would define such an argument a second time.
-        let is_named_by_operand = |&value: &ValueId| ir[value].span().is_some_and(|span| (0..data.operands().len()).any(|index| data.operand_span(index) == Some(span)));
-        let shares_names = ir.blocks_of(op).next().and_then(|entry| ir[entry].args().first()).is_some_and(is_named_by_operand);
-        let can_spell = !data.is_inferred() && has_types && !shares_names && (!self.lacks_body(op) || self.custom_spelling(op).is_some());
+        let is_named_by_operand = |&value: &ValueId| {
+            ir[value]
+                .span()
+                .is_some_and(|span| (0..data.operands().len()).any(|index| data.operand_span(index) == Some(span)))
+        };
+        let shares_names =
+            ir.blocks_of(op).next().and_then(|entry| ir[entry].args().first()).is_some_and(is_named_by_operand);
+        let can_spell = !data.is_inferred()
+            && has_types
+            && !shares_names
+            && (!self.lacks_body(op) || self.custom_spelling(op).is_some());
         can_spell.then(|| self.spell(op))
     }
 

@@ -145,7 +145,9 @@ impl<'a> Printer<'a> {
         let operand = || {
             let Def::Argument(block, index) = ir[value].def() else { return None };
             let owner = &ir[ir.block_owner(block)?];
-            owner.operand(index as usize).filter(|_| Some(ir[value].span()) == owner.operand_span(index as usize).map(Some))
+            owner
+                .operand(index as usize)
+                .filter(|_| Some(ir[value].span()) == owner.operand_span(index as usize).map(Some))
         };
         ir[operand().unwrap_or(value)].name()
     }
@@ -156,9 +158,7 @@ impl<'a> Printer<'a> {
             return (self.ir[name.base].to_string(), name.member);
         }
         let (first, member) = match self.ir[value].def() {
-            Def::Result(op, index) if self.ir[op].results().len() > 1 => {
-                (self.ir[op].results()[0], Some(index))
-            }
+            Def::Result(op, index) if self.ir[op].results().len() > 1 => (self.ir[op].results()[0], Some(index)),
             _ => (value, None),
         };
         let (context, number) = (&self.ir.context, self.made_names.len());

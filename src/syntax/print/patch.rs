@@ -164,7 +164,8 @@ impl Printer<'_> {
         for index in 0..data.operands().len() {
             let Some((written, value)) = data.operand_span(index).zip(data.operand(index)) else { continue };
             holes.push((written, Hole::Operand(index as u32)));
-            let is_renamed = ir[value].name().is_some_and(|name| written.of(self.source).split('#').next() != Some(&ir[name.base]));
+            let is_renamed =
+                ir[value].name().is_some_and(|name| written.of(self.source).split('#').next() != Some(&ir[name.base]));
             let is_rewired = ir.original(op).is_some_and(|old| old.operands.get(index) != Some(&value));
             if data.operands().len() <= WIDEST_SEARCHED && (is_renamed || is_rewired) {
                 let header = Span {

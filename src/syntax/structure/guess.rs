@@ -2,10 +2,11 @@
 
 use super::scan::Kind;
 use super::{Role, Structure, at_most};
+use crate::dialect::infer::infer_results;
 use crate::ir::TypeSource::{Strong, Weak};
-use crate::ir::{Attr, AttrId, Ir, Name, OpId, Type, TypeId, TypeSource};
-use crate::syntax::custom::infer_results;
+use crate::ir::{AttrId, Ir, Name, OpId, Type, TypeId, TypeSource};
 use crate::syntax::draft::{Body, Claim};
+use crate::syntax::text::read_type;
 
 /// Types between commas, and the index of the token after them.
 struct TypeList {
@@ -135,7 +136,7 @@ impl Structure<'_, '_> {
         let def = self.reader.def(self.head.name)?;
         let operands: Vec<_> =
             self.operands().into_iter().map(|index| self.known_type(index).map(|(ty, _)| ty)).collect();
-        let types = infer_results(&mut self.reader.parser, def, &operands, [attributes; 2])?;
+        let types = infer_results(self.reader.parser.ir, def, &operands, [attributes; 2], read_type)?;
         (types.len() == count).then(|| types.into_iter().map(|ty| Some((ty, Strong))).collect())
     }
 
@@ -173,13 +174,19 @@ impl Structure<'_, '_> {
         let known: Vec<_> = operands.iter().map(|&index| self.known_type(index).map(|(ty, _)| ty)).collect();
         match types[..] {
             [Some(ty)] if count == 1 && known.iter().any(|known| known.is_none_or(|known| known == ty)) => {
-                let is_plain = operands.windows(2).all(|pair| pair[1] == pair[0] + 2 && self.kind(pair[0] + 1) == Kind::Punct(","))
+                let is_plain = operands
+                    .windows(2)
+                    .all(|pair| pair[1] == pair[0] + 2 && self.kind(pair[0] + 1) == Kind::Punct(","))
                     && self.tokens[operands[0]].depth == 0;
                 self.lone_type = Some((ty, is_plain));
                 Some(vec![None])
             }
             // One type for each operand may be just that.
-            _ if types.len() == known.len() && types.iter().zip(&known).all(|(ty, known)| known.is_none() || known == ty) => None,
+            _ if types.len() == known.len()
+                && types.iter().zip(&known).all(|(ty, known)| known.is_none() || known == ty) =>
+            {
+                None
+            }
             _ if types.len() == count || types.len() == operands.len() + count => {
                 Some(claims(&types[types.len() - count..], Weak))
             }
@@ -195,7 +202,7 @@ impl Structure<'_, '_> {
     fn like_literal(&mut self, count: usize) -> Option<Vec<Claim>> {
         let Kind::Literal(attr) = self.kind(0) else { return None };
         let context = &mut self.reader.parser.ir.context;
-        let is_map = matches!(&context[attr], Attr::Opaque { text, .. } if text.0.starts_with("affine_map"));
+        let is_map = context.affine_map(attr).is_some();
         (is_map && count == 1).then(|| vec![Some((context.ty(Type::Index), Weak))])
     }
 
@@ -216,7 +223,8 @@ pub(in crate::syntax) fn share_fixed_types(ir: &mut Ir, ops: &[OpId]) {
     let mut seen = rustc_hash::FxHashMap::<(Name, usize), Option<TypeId>>::default();
     for &op in ops {
         for (index, ty) in results(ir, op).into_iter().filter_map(|(index, value)| Some((index, ir[value].ty()?))) {
-            let is_plain = ir[ty] == Type::Index || matches!(&ir[ty], Type::Opaque(text) if !text.0.contains('<'));
+            let is_plain =
+                ir[ty] == Type::Index || ir.context.type_parameters(ty).is_some_and(|it| it.entries.is_empty());
             let known = seen.entry((ir[op].name(), index)).or_insert(Some(ty));
             *known = known.filter(|&known| known == ty && is_plain);
         }

@@ -35,7 +35,8 @@ pub(in crate::syntax) fn settle_lone_types(ir: &mut Ir, ops: &[LoneType]) {
     for &LoneType { op, ty, .. } in ops {
         let result = ir[op].results()[0];
         let is_of_no_operand = || ir[op].operands().all(|value| ir[value].ty().is_some_and(|other| other != ty));
-        if ir[result].ty().is_none() && gives_written_type.get(&ir[op].name()).copied().unwrap_or_else(is_of_no_operand) {
+        if ir[result].ty().is_none() && gives_written_type.get(&ir[op].name()).copied().unwrap_or_else(is_of_no_operand)
+        {
             ir.set_value_type(result, Some(ty), Weak);
         }
     }

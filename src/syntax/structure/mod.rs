@@ -71,7 +71,9 @@ impl<'a> Structure<'_, 'a> {
         let words = self.tokens.iter().take_while(|token| matches!(token.kind, Kind::Word(_))).count();
         let is_in_name = |&index: &usize| matches!(self.kind(index), Kind::Symbol(_) | Kind::Punct(",") | Kind::Other);
         let open = (words..self.tokens.len()).find(|index| !is_in_name(index)).unwrap_or(words);
-        if !matches!((self.kind(words), self.kind(open)), (Kind::Symbol(_), Kind::Punct("("))) || !self.head.results.is_empty() {
+        if !matches!((self.kind(words), self.kind(open)), (Kind::Symbol(_), Kind::Punct("(")))
+            || !self.head.results.is_empty()
+        {
             return 0..0;
         }
         let close = self.tokens[open].partner;
@@ -87,7 +89,8 @@ impl<'a> Structure<'_, 'a> {
         let mut operands = rustc_hash::FxHashSet::default();
         let mut results_end = 0;
         let is_declared = |&index: &usize| self.kind(index) == Kind::Value && self.kind(index + 1) == Kind::Punct(":");
-        let ports: rustc_hash::FxHashSet<_> = parameters.clone().filter(is_declared).map(|index| self.text(index)).collect();
+        let ports: rustc_hash::FxHashSet<_> =
+            parameters.clone().filter(is_declared).map(|index| self.text(index)).collect();
         for index in 0..self.tokens.len() {
             if let (Kind::Punct("->"), Kind::Punct("(")) = (self.kind(index), self.kind(index + 1)) {
                 results_end = self.tokens[index + 1].partner;
@@ -155,26 +158,30 @@ impl<'a> Structure<'_, 'a> {
         let mut symbols = 0;
         for index in (0..self.tokens.len()).filter(|&index| self.tokens[index].depth == 0).collect::<Vec<_>>() {
             let is_first = index <= words;
-            let (name, value) = match (self.kind(index.wrapping_sub(2)), self.kind(index.wrapping_sub(1)), self.kind(index)) {
-                (Kind::Word(key), Kind::Punct("="), _) => (key.to_owned(), self.value_at(index)),
-                (_, Kind::Punct("="), Kind::Dict(_)) => continue,
-                (.., Kind::Dict(dict)) => {
-                    entries.extend(self.reader.parser.ir.context.entries(dict));
-                    continue;
-                }
-                (.., Kind::Symbol(symbol)) if is_first && !has_values && !self.is_call(index) => {
-                    let ir = &mut *self.reader.parser.ir;
-                    let Attr::Symbol(path) = &ir[symbol] else { continue };
-                    let name = ir[path[0]].to_string();
-                    ("sym_name".to_owned(), Some(ir.context.string(&name)))
-                }
-                (.., Kind::Symbol(symbol)) => {
-                    symbols += 1;
-                    (if symbols == 1 { UNNAMED_SYMBOL.to_owned() } else { format!("(symbol {symbols})") }, Some(symbol))
-                }
-                (.., Kind::Literal(value)) if is_first => (UNNAMED_LITERAL.to_owned(), Some(value)),
-                _ => continue,
-            };
+            let (name, value) =
+                match (self.kind(index.wrapping_sub(2)), self.kind(index.wrapping_sub(1)), self.kind(index)) {
+                    (Kind::Word(key), Kind::Punct("="), _) => (key.to_owned(), self.value_at(index)),
+                    (_, Kind::Punct("="), Kind::Dict(_)) => continue,
+                    (.., Kind::Dict(dict)) => {
+                        entries.extend(self.reader.parser.ir.context.entries(dict));
+                        continue;
+                    }
+                    (.., Kind::Symbol(symbol)) if is_first && !has_values && !self.is_call(index) => {
+                        let ir = &mut *self.reader.parser.ir;
+                        let Attr::Symbol(path) = &ir[symbol] else { continue };
+                        let name = ir[path[0]].to_string();
+                        ("sym_name".to_owned(), Some(ir.context.string(&name)))
+                    }
+                    (.., Kind::Symbol(symbol)) => {
+                        symbols += 1;
+                        (
+                            if symbols == 1 { UNNAMED_SYMBOL.to_owned() } else { format!("(symbol {symbols})") },
+                            Some(symbol),
+                        )
+                    }
+                    (.., Kind::Literal(value)) if is_first => (UNNAMED_LITERAL.to_owned(), Some(value)),
+                    _ => continue,
+                };
             entries.extend(value.map(|value| NamedAttr { name: self.reader.parser.ir.context.name(&name), value }));
         }
         // Of equal keys the last is kept, and the first is more likely to be the op's own.
@@ -200,7 +207,7 @@ impl<'a> Structure<'_, 'a> {
             Kind::Word(_) | Kind::Dict(_) | Kind::Punct("[" | "{") if !has_values => {
                 let text = parser.expanded(span);
                 let list = (token.kind == Kind::Punct("[")).then(|| parser.read_other(&text, |parser| parser.attr()));
-                list.flatten().or_else(|| Some(parser.ir.context.opaque(text)))
+                list.flatten().or_else(|| Some(parser.opaque_attr(text)))
             }
             _ => None,
         }

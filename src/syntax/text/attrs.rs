@@ -10,11 +10,6 @@ pub(in crate::syntax) fn affine_map(dims: usize, symbols: usize, results: &[Stri
     format!("affine_map<({}){symbols} -> ({})>", names('d', dims), results.join(", "))
 }
 
-pub(super) fn is_identity_map(text: &str) -> bool {
-    let sides = text.strip_prefix("affine_map<").and_then(|map| map.strip_suffix('>')?.split_once("->"));
-    sides.is_some_and(|(dims, results)| dims.replace(' ', "") == results.replace(' ', ""))
-}
-
 impl<'a> Parser<'a> {
     pub fn attr(&mut self) -> Option<AttrId> {
         let attr = match (self.peek(), self.peek_word()) {
@@ -46,8 +41,7 @@ impl<'a> Parser<'a> {
         let id = if word == "distinct" { self.group()?.of(self.text) } else { "" };
         let body = self.group()?;
         let body = self.expanded(body);
-
-        Some(self.ir.context.opaque(format!("{word}{id}{body}")))
+        Some(self.opaque_attr(format!("{word}{id}{body}")))
     }
 
     /// A string, without a type after it.
@@ -73,9 +67,9 @@ impl<'a> Parser<'a> {
             return Some(self.aliased_attr(name));
         }
         let span = if has_body { name.to(self.group()?) } else { name };
-        let text = Spelling(self.expanded(span).into());
+        let text = self.expanded(span).into();
         let ty = self.attempt(|parser| parser.eat(":").then(|| parser.ty())?);
-        Some(self.ir.context.attr(Attr::Opaque { text, ty }))
+        Some(self.typed_opaque_attr(text, ty))
     }
 
     /// A bare word or a string.

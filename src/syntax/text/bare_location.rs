@@ -16,7 +16,9 @@ impl Parser<'_> {
         }
         let failure = self.misfit;
         let location = self.attempt(|parser| {
-            parser.bare_location().filter(|_| parser.at_end() || parser.at.starts_line || b",)".contains(&parser.peek()))
+            parser
+                .bare_location()
+                .filter(|_| parser.at_end() || parser.at.starts_line || b",)".contains(&parser.peek()))
         });
         self.misfit = failure;
         self.has_bare_locations |= location.is_some();
@@ -30,7 +32,8 @@ impl Parser<'_> {
         }
         let word = self.rest().split(|byte| b"\n,%{".contains(byte)).next().unwrap_or_default();
         let word = &word[..word.len().min(LONGEST_PATH)];
-        let after_name = word.strip_prefix(b"\"").map_or(word, |rest| rest.rsplit(|&byte| byte == b'"').next().unwrap_or(rest));
+        let after_name =
+            word.strip_prefix(b"\"").map_or(word, |rest| rest.rsplit(|&byte| byte == b'"').next().unwrap_or(rest));
         after_name.windows(9).any(|window| window == b"[unknown]")
             || after_name.windows(3).any(|window| matches!(window, [b'a'..=b'z' | b'>', b':', b'0'..=b'9']))
     }

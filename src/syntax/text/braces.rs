@@ -1,9 +1,9 @@
 //! Where each `{` is closed. Knowing that beforehand lets an op be read to its end before its regions are, so that a
 //! second try at an op never reads a region twice, and damage inside a region stays there.
 
-use crate::sort::Sort;
 use super::comments::starts_comment;
 use super::tokens::{line_end, run_end, string_end};
+use crate::sort::Sort;
 
 /// The bytes that pairing must stop at.
 const IS_NOTABLE: [bool; 256] = {
@@ -81,7 +81,9 @@ impl Braces {
                         by_indent
                             && opener.start != line.start
                             && opener.indent < line.indent
-                            && next_indent(bytes, at).is_some_and(|(indent, first)| indent > opener.indent || (indent, first) == (opener.indent, b'}'))
+                            && next_indent(bytes, at).is_some_and(|(indent, first)| {
+                                indent > opener.indent || (indent, first) == (opener.indent, b'}')
+                            })
                     };
                     match open.pop_if(|(_, opener)| !is_stray(opener)) {
                         Some((pair, _)) => braces.pairs[pair] = (braces.pairs[pair].0, at as u32, true),

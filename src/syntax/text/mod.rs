@@ -3,6 +3,7 @@
 //! What a token is depends on where it stands (`4x8xf32`), so there is no token stream, only a position that can be
 //! put back. A reader returns `None` when the text does not fit, and the parser keeps the furthest such place.
 
+mod affine;
 mod aliases;
 mod attrs;
 mod bare_location;
@@ -10,6 +11,7 @@ mod braces;
 mod comments;
 mod location;
 mod numbers;
+mod parameters;
 mod tokens;
 mod types;
 
@@ -24,6 +26,12 @@ use rustc_hash::FxHashMap;
 
 /// How deep regions, types and attributes may nest in each other.
 pub const MAX_NESTING: u32 = 500;
+
+/// Reads a whole text as one type.
+pub(super) fn read_type(ir: &mut Ir, text: &str) -> Option<TypeId> {
+    let mut parser = Parser::new(text, ir);
+    parser.ty().filter(|_| parser.at_end())
+}
 
 /// A place between tokens.
 #[derive(Clone, Copy, Default)]
@@ -60,6 +68,8 @@ pub(super) struct Parser<'a> {
     sought_in_vain: usize,
     unclosed_until: usize,
     depth: u32,
+    /// How many calls of [`Parser::read_other`] have led to this parser.
+    other_depth: u32,
     /// Whether a location has been met that is written without `loc(...)`.
     has_bare_locations: bool,
     misfit: Misfit<'a>,
@@ -83,6 +93,7 @@ impl<'a> Parser<'a> {
             sought_in_vain: 0,
             unclosed_until: 0,
             depth: 0,
+            other_depth: 0,
             has_bare_locations: false,
             misfit: Misfit::default(),
             aliases: Default::default(),
@@ -108,6 +119,7 @@ impl<'a> Parser<'a> {
     pub fn read_other<T>(&mut self, text: &str, read: impl FnOnce(&mut Parser) -> Option<T>) -> Option<T> {
         let mut parser = Parser::new(text, self.ir);
         parser.depth = self.depth.min(MAX_NESTING - 16);
+        parser.other_depth = self.other_depth + 1;
         read(&mut parser).filter(|_| parser.at_end())
     }
 

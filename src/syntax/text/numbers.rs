@@ -3,42 +3,30 @@
 use super::Parser;
 use crate::ir::{Attr, AttrId, FloatKind, Number, Spelling, Type, TypeId};
 
-/// The text of a longer `dense` constant is kept, and never decoded.
+/// The text of a longer `dense` constant is kept, and decoded only when its numbers are asked for.
 const MAX_DECODED_BYTES: usize = 16 << 10;
 
 /// A number whose type is not known yet.
 #[derive(Clone, Copy)]
 struct Literal<'a> {
-    is_negative: bool,
+    signed: &'a str,
+    /// Without the sign.
     text: &'a str,
 }
 
 impl<'a> Parser<'a> {
     fn literal(&mut self) -> Option<Literal<'a>> {
-        if let "true" | "false" = self.peek_word() {
-            return Some(Literal { is_negative: false, text: if self.word()? == "true" { "1" } else { "0" } });
+        if let word @ ("true" | "false") = self.peek_word() {
+            return Some(Literal { signed: self.word()?, text: if word == "true" { "1" } else { "0" } });
         }
-        Some(Literal { is_negative: self.eat("-"), text: self.number_span()?.of(self.text) })
+        let start = self.at.next;
+        self.eat("-");
+        let text = self.number_span()?.of(self.text);
+        Some(Literal { signed: self.span_from(start).of(self.text), text })
     }
 
     fn value_of(&self, literal: Literal, ty: TypeId) -> Option<Number> {
-        let hex = literal.text.strip_prefix("0x").map(|digits| u128::from_str_radix(digits, 16).ok());
-        let number = match (&self.ir[ty], hex) {
-            (Type::Float(kind), Some(bits)) => return kind.decode(bits?.try_into().ok()?).map(Number::float),
-            (Type::Float(_), None) => {
-                let value: f64 = literal.text.parse().ok()?;
-                Number::float(if literal.is_negative { -value } else { value })
-            }
-            (Type::Integer { width: 129.., .. }, _) => {
-                let value = i128::try_from(hex.unwrap_or_else(|| literal.text.parse().ok())?).ok()?;
-                Number::Int(if literal.is_negative { -value } else { value })
-            }
-            _ => {
-                let value = hex.unwrap_or_else(|| literal.text.parse().ok())? as i128;
-                Number::Int(if literal.is_negative { value.wrapping_neg() } else { value })
-            }
-        };
-        self.ir.context.fit(number, ty)
+        self.ir.context.parse_number(literal.signed, ty)
     }
 
     pub fn integer(&mut self) -> Option<i64> {
@@ -112,20 +100,23 @@ impl<'a> Parser<'a> {
         self.group()?;
         let span = self.span_from(start);
         let ty = known.or_else(|| self.expect(":").and_then(|()| self.ty()))?;
-        if is_dense && span.range().len() <= MAX_DECODED_BYTES {
-            let mut values = None;
-            self.lookahead(|parser| {
-                parser.at = body;
-                values = parser.elements(ty);
-                Some(())
-            });
-            if let Some(values) = values {
-                return Some(self.ir.context.attr(Attr::Dense { ty, values: values.into() }));
-            }
+        let is_small = is_dense && span.range().len() <= MAX_DECODED_BYTES;
+        let mut values = None;
+        self.lookahead(|parser| {
+            parser.at = body;
+            values = is_small.then(|| parser.elements(ty)).flatten();
+            Some(())
+        });
+        if let Some(values) = values {
+            return Some(self.ir.context.attr(Attr::Dense { ty, values: values.into() }));
         }
         let is_one_line = !span.of(self.text).contains('\n');
         let text = if is_one_line { span.of(self.text).into() } else { self.expanded(span).into() };
-        Some(self.ir.context.attr(Attr::Opaque { text: Spelling(text), ty: Some(ty) }))
+        let attr = self.ir.context.attr(Attr::Opaque { text: Spelling(text), ty: Some(ty) });
+        // A small constant in hexadecimal is the same attribute as its list.
+        let elements = is_small.then(|| self.ir.context.elements(attr)).flatten().filter(|it| !it.is_complex());
+        let values = elements.map(|elements| elements.stored().collect());
+        Some(values.map_or(attr, |values| self.ir.context.attr(Attr::Dense { ty, values })))
     }
 
     /// The numbers between `<` and `>`, if they are a splat or fill the type.
@@ -134,7 +125,7 @@ impl<'a> Parser<'a> {
         let (element, count) = (shaped.element, shaped.element_count());
         self.expect("<")?;
         let is_list = self.peek() == b'[';
-        let mut values = if self.peek() == b'"' { self.hex_elements(element)? } else { Vec::new() };
+        let mut values = Vec::new();
         while !self.eat(">") {
             if !(self.eat("[") || self.eat("]") || self.eat(",")) {
                 values.push(self.number_of(element)?);
@@ -143,26 +134,16 @@ impl<'a> Parser<'a> {
         (Some(values.len() as u64) == count || (values.len() == 1 && !is_list)).then_some(values)
     }
 
-    /// `"0x0000803F"`: the bytes of the elements, least significant first.
-    fn hex_elements(&mut self, element: TypeId) -> Option<Vec<Number>> {
-        let digits = self.string_span()?.of(self.text).strip_prefix("\"0x")?.strip_suffix('"')?;
-        let (width, float) = match self.ir[element] {
-            Type::Float(kind) => (kind.width(), Some(kind)),
-            Type::Integer { width, .. } => (width, None),
-            Type::Index => (64, None),
-            _ => return None,
-        };
-        let length = width as usize / 4;
-        if !matches!(width, 8 | 16 | 32 | 64) || digits.len() % length != 0 {
-            return None;
-        }
-        let value = |start: usize| {
-            let bits = u64::from_str_radix(digits.get(start..start + length)?, 16).ok()?.swap_bytes() >> (64 - width);
-            match float {
-                Some(kind) => kind.decode(bits).map(Number::float),
-                None => self.ir.context.fit(Number::Int(bits.into()), element),
+    /// Keeps the blobs of `{-# dialect_resources: { builtin: { name: "0x..." } } #-}`, which ends at `end`.
+    pub fn resources(&mut self, end: usize) {
+        let mut key = "";
+        while self.at.next < end {
+            let token = self.skip_token().of(self.text);
+            match token.strip_prefix("\"0x").and_then(|rest| rest.strip_suffix('"')) {
+                Some(digits) => self.ir.context.add_resource(key, digits),
+                None if token != ":" => key = token.trim_matches('"'),
+                None => {}
             }
-        };
-        (0..digits.len()).step_by(length).map(value).collect()
+        }
     }
 }

@@ -279,7 +279,8 @@ impl<'a> Parser<'a> {
             let is_op = matches!(parser.peek(), b'"' | b'a'..=b'z') && parser.at_op_name();
             let mention = format!("%{}", name.of(parser.text));
             let mut windows = parser.rest().windows(mention.len() + 1).take(SEARCHED);
-            let is_mention = |window: &[u8]| window.starts_with(mention.as_bytes()) && !is_id_byte(window[mention.len()]);
+            let is_mention =
+                |window: &[u8]| window.starts_with(mention.as_bytes()) && !is_id_byte(window[mention.len()]);
             (is_op && windows.any(is_mention)).then_some(name)
         })
     }
@@ -313,7 +314,9 @@ impl<'a> Parser<'a> {
                 parser.prefixed(sigil).and_then(|_| parser.expect("=")).filter(|()| !parser.is_at(">"))
             }
             b'{' => parser.is_at("{-#").then_some(()),
-            b'.' | 0xE2 if parser.at.starts_line => parser.ellipsis().filter(|_| parser.at.starts_line || parser.at_end()).map(drop),
+            b'.' | 0xE2 if parser.at.starts_line => {
+                parser.ellipsis().filter(|_| parser.at.starts_line || parser.at_end()).map(drop)
+            }
             _ => parser.at_op_name().then_some(()).or_else(|| parser.result_without_percent().map(drop)),
         })
     }

@@ -1,8 +1,7 @@
 //! Types.
 
 use super::Parser;
-use super::attrs::is_identity_map;
-use crate::ir::{Attr, AttrId, Dim, FloatKind, Quantized, Shaped, ShapedKind, Signedness, Spelling, Type, TypeId};
+use crate::ir::{AffineMap, AttrId, Dim, FloatKind, Quantized, Shaped, ShapedKind, Signedness, Spelling, Type, TypeId};
 
 fn scalar_type(word: &str) -> Option<Type> {
     let integer = |prefix, signedness| {
@@ -98,10 +97,8 @@ impl<'a> Parser<'a> {
 
     /// Whether it is the identity layout or the default memory space.
     fn goes_without_saying(&self, parameter: AttrId) -> bool {
-        match &self.ir[parameter] {
-            Attr::Opaque { text, .. } => is_identity_map(&text.0),
-            _ => self.ir.context.as_int(parameter) == Some(0),
-        }
+        let context = &self.ir.context;
+        context.affine_map(parameter).is_some_and(AffineMap::is_identity) || context.as_int(parameter) == Some(0)
     }
 
     fn dimensions(&mut self) -> Option<Vec<Dim>> {
@@ -154,9 +151,14 @@ impl<'a> Parser<'a> {
     pub fn opaque_type(&mut self, text: String) -> TypeId {
         let ty = match text.starts_with("!quant.") {
             true => Type::Quantized(Box::new(self.quantized(&text))),
-            false => Type::Opaque(Spelling(text.into())),
+            false => Type::Opaque(Spelling(text.as_str().into())),
         };
-        self.ir.context.ty(ty)
+        let ty = self.ir.context.ty(ty);
+        if self.ir.context.type_parameters(ty).is_none() {
+            let parameters = self.parameters_of(&text);
+            self.ir.context.type_parameters.insert(ty, parameters);
+        }
+        ty
     }
 
     /// `!quant.uniform<STORAGE<MIN:MAX>:EXPRESSED:AXIS, {SCALE:ZERO, ...}>` and its relatives.

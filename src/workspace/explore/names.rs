@@ -3,7 +3,7 @@
 use super::Answer;
 use crate::analysis::{self, Named, symbol_name};
 use crate::layout::Target;
-use crate::rewrite::Hint;
+use crate::patterns::Hint;
 use crate::source::Span;
 use crate::workspace::{Pick, Response, Workspace};
 

@@ -4,7 +4,7 @@ use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
 use crate::draw::Mark;
 use crate::ir::{OpId, ValueId};
 use crate::layout::{Focus, Hue, Tone};
-use crate::rewrite::Hint;
+use crate::patterns::Hint;
 use crate::source::Span;
 use crate::workspace::{Link, TextMark};
 use serde::{Deserialize, Serialize};

@@ -19,7 +19,7 @@ use super::{Marks, Pick, Response, TextKind, Workspace};
 use crate::draw::Mark;
 use crate::ir::{Ir, OpId};
 use crate::layout::Target;
-use crate::rewrite::{self, Move, Options, Patterns, Progress, Step, Timeline};
+use crate::rewrite::{Move, Options, Patterns, Progress, Step, Timeline};
 use crate::source::Span;
 
 /// One slice of work is this many turns, or fewer if they take this long. A turn makes one step, or visits this many
@@ -167,16 +167,16 @@ impl Workspace {
             Command::Sketch => self.sketch(),
             Command::Complete { ticket, offset } => {
                 let Stepper { text, offsets, .. } = stepper;
-                let mut found = rewrite::complete(text, offsets.byte(offset), &self.ir, &self.dialects);
+                let mut found = crate::patterns::pdll::complete(text, offsets.byte(offset), &self.ir, &self.dialects);
                 found.from = offsets.range(Span { start: found.from, end: found.from }).start;
                 vec![update(Update::Completions(ticket, found))]
             }
             Command::Describe { ticket, offset } => {
                 let Stepper { text, offsets, .. } = stepper;
-                let hint = rewrite::describe(text, offsets.byte(offset), &self.ir, &self.dialects);
+                let hint = crate::patterns::pdll::describe(text, offsets.byte(offset), &self.ir, &self.dialects);
                 vec![update(Update::Hint(
                     ticket,
-                    hint.map(|hint| rewrite::Hint { span: offsets.range(hint.span), ..hint }),
+                    hint.map(|hint| crate::patterns::Hint { span: offsets.range(hint.span), ..hint }),
                 ))]
             }
         }
@@ -300,7 +300,7 @@ impl Workspace {
 
     fn sketch(&mut self) -> Vec<Response> {
         let text = &self.stepper.text;
-        let pattern = match rewrite::sketch(&self.ir, &self.dialects, &self.gathered(), text) {
+        let pattern = match crate::patterns::pdll::sketch(&self.ir, &self.dialects, &self.gathered(), text) {
             Ok(pattern) => pattern,
             Err(reason) => return vec![Response::Notice(reason)],
         };

@@ -8,7 +8,7 @@ use super::{BindingRow, Breakpoint, Choice, Detail, Ending, PatternRow, Status, 
 use crate::draw::{Mark, MarkKind, Removal};
 use crate::ir::{Changes, Ir, OpId, Use};
 use crate::layout::Target;
-use crate::rewrite::{self, Binding, Bound, EndKind, Move, Step, StepKind, Timeline};
+use crate::rewrite::{Binding, Bound, EndKind, Move, Step, StepKind, Timeline};
 use crate::sort::Sort;
 use crate::source::Span;
 use crate::source::shortened;
@@ -129,7 +129,7 @@ impl Workspace {
             (Bound::Value(_), &[value]) => (Some(Target::Value(value)), self.type_text(value, 80)),
             (_, values) => (values.first().map(|&value| Target::Value(value)), String::new()),
         };
-        let mentions = rewrite::mentions(&self.stepper.text, Span { end: pattern.end, ..span });
+        let mentions = crate::patterns::pdll::mentions(&self.stepper.text, Span { end: pattern.end, ..span });
         let mentions = mentions.into_iter().map(|span| self.stepper.offsets.range(span)).collect();
         BindingRow { name, value: shortened(&bound.describe(&self.ir), 120), note, target, mentions }
     }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::diff::DiffLine;
 use crate::ir::OpId;
 use crate::layout::Target;
-use crate::rewrite::{Completions, EndKind, Hint, Move, Options, StepKind};
+use crate::patterns::{Completions, Hint};
+use crate::rewrite::{EndKind, Move, Options, StepKind};
 use crate::source::Span;
 use crate::workspace::Link;
 

@@ -2,6 +2,7 @@
 !f = tensor<2x2xf32>
 !i = tensor<2x2xi32>
 !b = tensor<2x2xi1>
+!q = tensor<2x!quant.uniform<i8:f32, 0.5:-10>>
 func.func @main(%x: !f, %y: !f, %n: !i, %p: !b, %row: tensor<2xf32>, %s: tensor<f32>) {
   %c = stablehlo.constant dense<3.0> : tensor<f32>
   %list = stablehlo.constant dense<[1.0, 2.0]> : tensor<2xf32>
@@ -16,6 +17,11 @@ func.func @main(%x: !f, %y: !f, %n: !i, %p: !b, %row: tensor<2xf32>, %s: tensor<
   %flat = stablehlo.reshape %x : (!f) -> tensor<4xf32>
   %turned = stablehlo.transpose %x, dims = [1, 0] : (!f) -> !f
   %neg = stablehlo.negate %y : !f
+  %q = "test.make"() : () -> !q
+  %five = "stablehlo.constant"() <{value = dense<0> : tensor<2xi8>}> : () -> !q
+  %plusFive = stablehlo.add %q, %five : !q
+  %sharded = stablehlo.multiply %x, %one {mhlo.sharding = "{replicated}"} : !f
+  "test.keep"(%plusFive, %sharded) : (!q, !f) -> ()
   %1 = stablehlo.broadcast_in_dim %x, dims = [0, 1] : (!f) -> !f // DropBroadcast
   %2 = stablehlo.broadcast_in_dim %x, dims = [1, 0] : (!f) -> !f
   %3 = stablehlo.broadcast_in_dim %c, dims = [] : (tensor<f32>) -> !f // BroadcastSplat

@@ -19,7 +19,7 @@ func.func @main(%x: !f, %y: !f, %n: !i, %p: !b, %d: !d, %shape: !p) {
   %less = "tf.Less"(%n, %zero) : (!i, tensor<i32>) -> !b
   %below = "tf.Less"(%x, %y) : (!f, !f) -> !b
   %1 = "tf.Identity"(%x) {device = ""} : (!f) -> !f // DropIdentity
-  %2 = "tf.Identity"(%x) : (!f) -> !f // DropUnplacedIdentity
+  %2 = "tf.Identity"(%x) : (!f) -> !f // DropIdentity
   %3 = "tf.Identity"(%x) {device = "GPU:0"} : (!f) -> !f
   %4 = "tf.Cast"(%x) : (!f) -> !f // DropCast
   %5 = "tf.Reshape"(%x, %shape) : (!f, !p) -> !f // DropReshape
@@ -40,6 +40,11 @@ func.func @main(%x: !f, %y: !f, %n: !i, %p: !b, %d: !d, %shape: !p) {
   %20 = "tf.LogicalNot"(%not) : (!b) -> !b // NotTwice
   %21 = "tf.LogicalNot"(%less) : (!b) -> !b // NotLess
   %22 = "tf.LogicalNot"(%below) : (!b) -> !b
+  %sharded = "tf.Identity"(%x) {_XlaSharding = "\08", device = ""} : (!f) -> !f
+  %placed = "tf.Mul"(%x, %x) {device = "/device:GPU:1"} : (!f, !f) -> !f
+  %many = "tf.Const"() {value = dense<1.0> : !f} : () -> !d
+  %stretched = "tf.Mul"(%d, %many) : (!d, !d) -> !d
+  "test.keep"(%sharded, %placed, %stretched) : (!f, !f, !d) -> ()
   "test.keep"(%1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22)
       : (!f, !f, !f, !f, !f, !f, !f, !f, !d, !d, !f, !i, !f, !f, !f, !f, !f, !f, !f, !b, !b, !b) -> ()
   return

@@ -1,0 +1,46 @@
+//! What a step has done, for the driver, for its checks and for provenance.
+
+use crate::ir::{BlockId, Ir, OpId, Use, ValueId};
+
+/// What the worklist must hear of, if the step is kept.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rewrite) enum Notice {
+    Visit(OpId),
+    Erased(OpId),
+}
+
+#[derive(Debug, Default)]
+pub(in crate::rewrite) struct Record {
+    /// Without the root.
+    pub matched: Vec<OpId>,
+    pub created: Vec<OpId>,
+    /// Outermost ops only.
+    pub erased: Vec<OpId>,
+    pub moved: Vec<OpId>,
+    /// With the value that was used before.
+    pub rewired: Vec<(Use, ValueId)>,
+    /// Ops whose list of operands, or the type of an operand or result, was changed in place.
+    pub reshaped: Vec<OpId>,
+    /// Blocks that lost their last op, with that op.
+    pub unended: Vec<(BlockId, OpId)>,
+    /// Whether blocks or branches have changed, and dominance with them.
+    pub has_changed_blocks: bool,
+    pub notices: Vec<Notice>,
+}
+
+impl Record {
+    /// Asks for a visit to `op`, and then to the ops around it but the outermost.
+    pub(super) fn visit(&mut self, ir: &Ir, mut op: OpId) {
+        while let Some(parent) = ir.parent(op) {
+            self.notices.push(Notice::Visit(op));
+            op = parent;
+        }
+    }
+
+    pub(super) fn note_leaving(&mut self, ir: &Ir, op: OpId) {
+        if let (None, Some(block)) = (ir[op].next(), ir[op].block()) {
+            self.unended.push((block, op));
+            self.has_changed_blocks = true;
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! "Did you mean?"
+
+/// `; did you mean `NAME`?` for the candidate nearest to `wrong`, or nothing if none is near.
+pub(crate) fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let lower = wrong.to_lowercase();
+    // The dialect, which candidates share, says nothing of how near they are.
+    let own = wrong.rsplit('.').next().unwrap_or(wrong);
+    let allowed = (own.len() / 3).min(3);
+    let near = candidates.into_iter().filter(|&candidate| candidate != wrong).filter_map(|candidate| {
+        let possible = candidate.len().abs_diff(wrong.len()) <= allowed && wrong.len() < 100;
+        let distance = possible.then(|| strsim::osa_distance(&lower, &candidate.to_lowercase()))?;
+        (distance <= allowed).then_some((distance, candidate))
+    });
+    near.min().map_or_else(String::new, |(_, candidate)| format!("; did you mean `{candidate}`?"))
+}
