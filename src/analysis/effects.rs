@@ -50,5 +50,9 @@ pub fn is_removable(ir: &Ir, dialects: &Dialects, op: OpId) -> bool {
 
 /// Whether `op` is unused, and can be removed.
 pub fn is_dead(ir: &Ir, dialects: &Dialects, op: OpId) -> bool {
-    ir[op].results().iter().all(|&value| !ir[value].has_uses()) && is_removable(ir, dialects, op)
+    // The ops that `...` stands for may use it.
+    let may_have_hidden_uses = ir[op].block().is_some_and(|block| ir[block].is_elided());
+    ir[op].results().iter().all(|&value| !ir[value].has_uses())
+        && !may_have_hidden_uses
+        && is_removable(ir, dialects, op)
 }

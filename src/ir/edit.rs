@@ -56,7 +56,7 @@ impl Ir {
     pub fn set_operands(&mut self, op: OpId, operands: &[ValueId], successors: Vec<Successor>) {
         self.set_linked(op, false);
         let list = operands.iter().map(|&value| Operand::unwritten(value)).collect();
-        self.apply(Swap::Operands { op, lists: Box::new((list, successors.into())) });
+        self.apply(Swap::Operands { op, operands: list, successors: successors.into() });
         self.set_linked(op, true);
         operands.iter().for_each(|&value| self.name_for_use(value, self[op].block));
     }
@@ -131,7 +131,7 @@ impl Ir {
         self.apply(Swap::Create { made: Made::Argument(value), next_number: self.next_number + 1 });
         let mut args = self[block].args.clone();
         args.insert(index.min(args.len()), value);
-        self.apply(Swap::Arguments { block, args: Box::new(args) });
+        self.apply(Swap::Arguments { block, args });
         value
     }
 
@@ -139,7 +139,7 @@ impl Ir {
     pub fn erase_argument(&mut self, value: ValueId) {
         if let Def::Argument(block, _) = self[value].def {
             let args = self[block].args.iter().copied().filter(|&other| other != value).collect();
-            self.apply(Swap::Arguments { block, args: Box::new(args) });
+            self.apply(Swap::Arguments { block, args });
         }
     }
 

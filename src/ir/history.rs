@@ -38,7 +38,8 @@ pub(super) enum Swap {
     /// All operands and successors of an op. None of the operands is in a use list at that moment.
     Operands {
         op: OpId,
-        lists: Box<(Box<[Operand]>, Box<[Successor]>)>,
+        operands: Box<[Operand]>,
+        successors: Box<[Successor]>,
     },
     Attrs {
         op: OpId,
@@ -65,7 +66,7 @@ pub(super) enum Swap {
     },
     Arguments {
         block: BlockId,
-        args: Box<Vec<ValueId>>,
+        args: Vec<ValueId>,
     },
 }
 
@@ -206,10 +207,10 @@ impl Ir {
                 exchange(value, &mut self.operand_mut(*at).value);
                 self.link_use(*at, behind);
             }
-            Swap::Operands { op, lists } => {
+            Swap::Operands { op, operands, successors } => {
                 self.count_rearrangement(Some(*op), direction);
-                exchange(&mut lists.0, &mut self.ops[*op].operands);
-                exchange(&mut lists.1, &mut self.ops[*op].successors);
+                exchange(operands, &mut self.ops[*op].operands);
+                exchange(successors, &mut self.ops[*op].successors);
             }
             Swap::Attrs { op, properties, attributes, location } => {
                 exchange(properties, &mut self.ops[*op].properties);
@@ -240,7 +241,7 @@ impl Ir {
             }
             Swap::Arguments { block, args } => {
                 self.count_rearrangement(self.block_owner(*block), direction);
-                exchange(&mut **args, &mut self.blocks[*block].args);
+                exchange(args, &mut self.blocks[*block].args);
                 for (&value, index) in self.blocks[*block].args.iter().zip(0..) {
                     self.values[value].def = Def::Argument(*block, index);
                 }

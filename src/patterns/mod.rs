@@ -26,6 +26,7 @@ pub const GUIDE: &str = "docs/drr-and-pdll.md";
 /// Reads the patterns of all `sources`. A pattern with an error is left out, and the others can run.
 pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
     let mut patterns = Patterns::default();
+    patterns.dialects = dialects.clone();
     // The files that were given come first among all, in their order.
     let given = sources.patterns.iter().map(|source| patterns.files.add(&source.name, source.text.clone()).cloned());
     let Some(given) = given.collect::<Option<Vec<_>>>() else {

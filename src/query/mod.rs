@@ -55,7 +55,7 @@ fn find_by_pattern(ir: &mut Ir, dialects: &Dialects, query: &str) -> Result<Vec<
     let patterns = Patterns::compile(&text, dialects);
     match patterns.diagnostics().iter().find(|diagnostic| diagnostic.is_error()) {
         Some(error) => Err(error.message.clone()),
-        None => Ok(patterns.roots(ir, dialects).into_iter().map(Hit::Op).collect()),
+        None => Ok(patterns.roots(ir).into_iter().map(Hit::Op).collect()),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::source::{Diagnostic, Files, Span};
 pub type PatternId = usize;
 
 /// One pattern. Its spans are those of [`Patterns::files`].
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Pattern {
     /// As written, or `pattern at line N`.
     pub name: String,
@@ -36,7 +36,7 @@ pub struct Pattern {
 }
 
 /// How MLIR chooses between patterns of equal benefit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Order {
     /// Patterns for one op are tried before those for any, and then the lower rank first.
     Added { rank: usize },
@@ -103,11 +103,13 @@ impl From<Refusal> for Failure {
 }
 
 /// The patterns of one run, in any mix of languages. They belong to no IR, and can run on any.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Patterns {
     patterns: Vec<Pattern>,
     diagnostics: Vec<Diagnostic>,
     pub(crate) files: Files,
+    /// The tables that they were read with.
+    pub(crate) dialects: Dialects,
     pub(super) programs: Vec<Rc<dyn Program>>,
 }
 

@@ -5,7 +5,6 @@ use super::engine::Engine;
 use super::explanation::{LineOf, Mismatch};
 use super::pattern::{Failure, Order, PatternId, Patterns};
 use super::timeline::Timeline;
-use crate::dialect::Dialects;
 use crate::ir::{Ir, OpId};
 use crate::sort::Sort;
 use crate::source::did_you_mean;
@@ -153,8 +152,8 @@ impl Patterns {
     }
 
     /// The ops at which some pattern matches, in written order. As in the driver, the outermost module is never one.
-    pub fn roots(self, ir: &mut Ir, dialects: &Dialects) -> Vec<OpId> {
-        let mut engine = Engine::new(ir, dialects, self.into(), Default::default());
+    pub fn roots(&self, ir: &mut Ir) -> Vec<OpId> {
+        let mut engine = Engine::new(ir, &self.dialects, self.clone().into(), Default::default());
         let mut ops: Vec<_> = ir.all_ops().filter(|&op| ir[op].block().is_some()).collect();
         ops.retain(|&op| engine.candidates(ir, op).iter().any(|&id| engine.matches(ir, id, op) == Ok(true)));
         ops

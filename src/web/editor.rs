@@ -5,12 +5,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::widgets::{Icon, Shared, with_code};
-<<<<<<< HEAD
-use crate::rewrite::GUIDE;
-=======
-use crate::document::{Problem, TextMark};
 use crate::patterns::GUIDE;
->>>>>>> 6cd3bc2 (Make the pattern core neutral, and give types and constants structure)
 use crate::source::{Severity, Span};
 use crate::workspace::{Problem, TextMark};
 

@@ -72,3 +72,13 @@ fn mistakes_are_explained() {
         assert!(hits(query).unwrap_err().contains(words), "{query}: {:?}", hits(query));
     }
 }
+
+#[test]
+fn an_unknown_filter_is_an_error_unless_it_is_quoted() {
+    let dialects = Default::default();
+    let mut ir = irscope::syntax::parse(r#""t.a"() {note = "wieght:3"} : () -> ()"#.into(), &dialects).ir;
+    assert!(
+        irscope::query::find(&mut ir, &dialects, "wieght:3").unwrap_err().starts_with("there is no filter `wieght:`")
+    );
+    assert_eq!(irscope::query::find(&mut ir, &dialects, r#""wieght:3""#).unwrap().len(), 1);
+}

@@ -90,8 +90,8 @@ fn patterns(text: &str, ir: &str) {
     render(text, patterns.diagnostics());
     let mut parsed = syntax::parse(ir.into(), dialects);
     for offset in [text.len() / 3, text.len()].into_iter().filter(|&offset| text.is_char_boundary(offset)) {
-        rewrite::complete(text, offset as u32, &parsed.ir, dialects);
-        rewrite::describe(text, offset as u32, &parsed.ir, dialects);
+        patterns::pdll::complete(text, offset as u32, &parsed.ir, dialects);
+        patterns::pdll::describe(text, offset as u32, &parsed.ir, dialects);
     }
     _ = query::find(&mut parsed.ir, dialects, text.lines().last().unwrap_or_default());
     step(parsed, dialects, patterns);

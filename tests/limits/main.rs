@@ -92,8 +92,8 @@ fn findings() {
 fn ops_in_a_sketch() {
     let (Parsed { ir, .. }, dialects) = read(&many(65, |n| format!("%a{} = t.a %a{n}\n", n + 1)));
     let ops: Vec<_> = ir.all_ops().skip(1).collect();
-    assert!(rewrite::sketch(&ir, &dialects, &ops[1..], "").is_ok());
-    assert_eq!(rewrite::sketch(&ir, &dialects, &ops, ""), Err("Select at most 64 ops.".into()));
+    assert!(patterns::pdll::sketch(&ir, &dialects, &ops[1..], "").is_ok());
+    assert_eq!(patterns::pdll::sketch(&ir, &dialects, &ops, ""), Err("Select at most 64 ops.".into()));
 }
 
 fn run(ir: &str, patterns: &str) -> Timeline {

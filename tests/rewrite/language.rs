@@ -1,7 +1,7 @@
 //! Errors, warnings and editor help for PDLL.
 
 use expect_test::{Expect, expect};
-use irscope::rewrite::{complete, describe, sketch};
+use irscope::patterns::pdll::{complete, describe, sketch};
 
 use super::*;
 
@@ -166,7 +166,7 @@ fn other_pattern_languages_are_named() {
         error at `pdl`: this is the `pdl` dialect, which PDLL compiles to; irscope runs PDLL, and docs/drr-and-pdll.md shows how to translate
     "#]],
     );
-    assert!(project(irscope::rewrite::GUIDE).exists());
+    assert!(project(irscope::patterns::GUIDE).exists());
 }
 
 #[test]

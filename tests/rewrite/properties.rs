@@ -82,7 +82,7 @@ fn damaged_patterns_give_diagnostics_within_their_text() {
             let patterns = Patterns::compile(&text, &dialects);
             assert!(patterns.diagnostics().iter().all(|d| text.get(d.span.range()).is_some()), "{text}");
             let offset = random.u32(..text.len() as u32);
-            assert!(irscope::rewrite::complete(&text, offset, &ir, &dialects).from <= offset);
+            assert!(irscope::patterns::pdll::complete(&text, offset, &ir, &dialects).from <= offset);
 
             let (mut ir, mut options) = (ir.clone(), Options::default());
             options.limit = 50;

@@ -82,7 +82,15 @@ fn a_type_set_in_place_shows_at_the_definition_and_at_each_use() {
         let ty = syntax::parse_type(rewriter.ir, "tensor<4xf32>").unwrap();
         rewriter.set_type(rewriter.ir[rewriter.root()].results()[0], ty)
     };
-    check(source, Function("t.make", refine), expect![[""]]);
+    check(
+        source,
+        Function("t.make", refine),
+        expect![[r#"
+        %a = "t.make"() : () -> tensor<4xf32>
+        %b = t.length %a : tensor<4xf32> -> index
+        "t.use"(%a, %b) : (tensor<4xf32>, index) -> ()
+    "#]],
+    );
 }
 
 #[test]
@@ -95,7 +103,14 @@ fn operands_and_attributes_change_in_place() {
         rewriter.set_operand(Use { op: root, index: 2 }, operand)
     };
     let source = "%a = \"t.make\"() : () -> i8\n\"t.use\"(%a) {kept, old} : (i8) -> ()\n";
-    check(source, Function("t.use", change), expect![[""]]);
+    check(
+        source,
+        Function("t.use", change),
+        expect![[r#"
+        %a = "t.make"() : () -> i8
+        "t.use"(%a, %a, %a) {kept} : (i8, i8, i8) -> ()
+    "#]],
+    );
 }
 
 #[test]
@@ -109,7 +124,17 @@ fn a_body_is_inlined_without_a_clash_of_names() {
         rewriter.replace(root, &[rewriter.ir[end].operand(0).unwrap()])?;
         rewriter.erase(end)
     };
-    check(LOOP, Function("scf.for", inline), expect![[""]]);
+    check(
+        LOOP,
+        Function("scf.for", inline),
+        expect![[r#"
+        func.func @f(%n: index, %x: f32) -> f32 {
+          %0 = arith.addf %x, %x : f32
+          %k = arith.mulf %0, %0 : f32
+          return %k : f32
+        }
+    "#]],
+    );
 }
 
 #[test]
@@ -119,7 +144,25 @@ fn an_op_is_cloned_with_its_regions() {
         let copy = rewriter.clone_op(root, &mut Mapping::default(), true)?;
         rewriter.set_operand(Use { op: root, index: 3 }, rewriter.ir[copy].results()[0])
     };
-    check(LOOP, Function("scf.for", clone), expect![[""]]);
+    check(
+        LOOP,
+        Function("scf.for", clone),
+        expect![[r#"
+        func.func @f(%n: index, %x: f32) -> f32 {
+          %0 = "scf.for"(%n, %n, %n, %x) ({
+          ^bb3(%1: index, %2: f32):
+            %4 = arith.addf %2, %2 : f32
+            scf.yield %4 : f32
+          }) : (index, index, index, f32) -> f32
+          %r = scf.for %i = %n to %n step %n iter_args(%a = %0) -> f32 {
+            %k = arith.addf %a, %a : f32
+            scf.yield %k : f32
+          }
+          %k = arith.mulf %r, %r : f32
+          return %k : f32
+        }
+    "#]],
+    );
 }
 
 #[test]
@@ -136,7 +179,21 @@ fn a_region_moves_to_a_new_op_and_gains_an_argument() {
         rewriter.insert_argument(body, 1, i1)?;
         rewriter.replace(root, &[rewriter.ir[op].results()[0]])
     };
-    check(LOOP, Function("scf.for", wrap), expect![[""]]);
+    check(
+        LOOP,
+        Function("scf.for", wrap),
+        expect![[r#"
+        func.func @f(%n: index, %x: f32) -> f32 {
+          %0 = "t.loop"() ({
+          ^bb1(%3: f32, %5: i1):
+            %4 = arith.addf %3, %3 : f32
+            scf.yield %4 : f32
+          }) : () -> f32
+          %k = arith.mulf %0, %0 : f32
+          return %k : f32
+        }
+    "#]],
+    );
 }
 
 #[test]
@@ -150,7 +207,23 @@ fn a_block_is_split_and_branched_to() {
         let branch = rewriter.create(new)?;
         rewriter.set_operands(branch, &[], vec![irscope::ir::Successor { block: rest, operands: 0..0 }])
     };
-    check(LOOP, Function("arith.mulf", split), expect![[""]]);
+    check(
+        LOOP,
+        Function("arith.mulf", split),
+        expect![[r#"
+        "func.func"() <{function_type = (index, f32) -> f32, sym_name = "f"}> ({
+        ^bb0_(%n: index, %x: f32):
+          %r = scf.for %i = %n to %n step %n iter_args(%a = %x) -> f32 {
+            %k = arith.addf %a, %a : f32
+            scf.yield %k : f32
+          }
+          "t.br"()[^bb0] : () -> ()
+        ^bb0:
+          %1 = arith.mulf %r, %r : f32
+          func.return %1 : f32
+        }) : () -> ()
+    "#]],
+    );
 }
 
 #[test]
@@ -161,5 +234,9 @@ fn a_refused_change_takes_back_those_before_it() {
         let body = rewriter.ir.blocks_of(copy).next().unwrap();
         rewriter.erase_argument(rewriter.ir[body].args()[1])
     };
-    check(LOOP, Function("scf.for", spoil), expect![[""]]);
+    check(
+        LOOP,
+        Function("scf.for", spoil),
+        expect!["`` erases %2 while it is still operand 1 of arith.addf; the step is rolled back"],
+    );
 }

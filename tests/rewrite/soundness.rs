@@ -69,7 +69,12 @@ fn an_operand_of_another_type_is_written_with_that_type() {
   %2 = my.rows %0 : tensor<?x2xf32> -> index
   return %1, %2 : tensor<2x2xf32>, index
 }"#;
-    expect![[""]].assert_eq(&Run::new(source, DROP_IDENTITY).finished().text());
+    expect![[r#"
+        func.func @f(%a: tensor<2x2xf32>) -> (tensor<2x2xf32>, index) {
+          %1 = linalg.matmul ins(%a, %a : tensor<2x2xf32>, tensor<2x2xf32>) outs(%a : tensor<2x2xf32>) -> tensor<2x2xf32>
+          %2 = my.rows %a : tensor<2x2xf32> -> index
+          return %1, %2 : tensor<2x2xf32>, index
+        }"#]].assert_eq(&Run::new(source, DROP_IDENTITY).finished().text());
 }
 
 #[test]
@@ -100,13 +105,17 @@ fn a_tie_is_told_where_mlirs_choice_is_open() {
     let ties =
         |patterns: &[String]| Run::new(source, &patterns.concat()).finished().timeline.steps()[0].tied_with.to_vec();
     let patterns = [pattern("x", "t.a"), pattern("y", "t.a"), pattern("z", "t.a")];
-    assert_eq!(ties(&patterns[..2]), []);
+    assert!(ties(&patterns[..2]).is_empty());
     assert_eq!(ties(&patterns), [1]);
 
     let mut run = Run::new(source, &patterns.concat());
     let op = run.op_at(1);
     let sentences: Vec<_> = run.timeline.why(&mut run.ir, op, &|_, _| None).into_iter().map(|it| it.sentence).collect();
-    expect![[""]].assert_eq(&sentences.join("\n"));
+    expect![[r#"
+        matches, and is applied here, but ties with `y`, and MLIR may choose otherwise; give them different benefits
+        matches, and ties with `x`: irscope applies that one, and MLIR may apply either
+        t.a has no attribute `z`"#]]
+    .assert_eq(&sentences.join("\n"));
 }
 
 #[test]

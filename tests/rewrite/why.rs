@@ -118,11 +118,11 @@ fn a_match_that_loses_says_to_what() {
         5,
         patterns,
         expect![[r#"
-        High: matches, and is the one that the driver applies here
-        Low: matches, but loses to `High`, which has a higher benefit (5 against 1)
-        Tied: matches, but loses to `High`, which has the same benefit and comes first
-        Off: matches, but is switched off
-    "#]],
+            High: matches, but is rolled back, since it erases tf.Mul while %2 is still operand 0 of func.return
+            Low: matches, but loses to `High`, which has a higher benefit (5 against 1)
+            Tied: matches, and ties with `High`: irscope applies that one, and MLIR may apply either
+            Off: matches, but is switched off
+        "#]],
     );
     check(
         6,

@@ -42,7 +42,7 @@ module {
               func.func() sym_name="g"
                 ~t.a()
                 func.return()
-            2:18: error: this `{` is not closed
+            2:18: error: this `{` is not closed; by the indentation, a `}` is missing after line 3
             5:13: error: this `{` is not closed
         "#]],
     );
@@ -73,7 +73,7 @@ func.func @f(%x: f32) -> f32 {
             4:20: error: in t.a: expected a signature with one type for each operand, found `(`
             5:3: error: expected an op, found `?`
             6:12: error: this string is not closed
-            9:1: error: expected an op, found `}`
+            9:1: error: this `}` closes nothing
         "#]],
     );
 }

@@ -41,7 +41,7 @@ fn check(text: &str, edit: impl FnOnce(&mut Ir), expected: Expect) {
     edit(ir);
     let printed = syntax::print(text, ir, &dialects);
     let warnings: String =
-        printed.diagnostics.iter().map(|warning| format!("warning: {}\n", warning.message)).collect();
+        printed.diagnostics.iter().map(|warning| format!("{}: {}\n", warning.severity, warning.message)).collect();
     expected.assert_eq(&format!("{}{warnings}", printed.text));
     for (at, span) in &printed.uses {
         let name = ir.value_name(ir[at.op].operand(at.index as usize).unwrap());
@@ -105,16 +105,16 @@ fn a_changed_type_respells_exact_users_and_is_reported_for_inferred_ones() {
         FUNCTION,
         edit,
         expect![[r#"
-        func.func @f(%x: i32) -> i32 {
-          // two
-          %7   = arith.constant 0x2 : i32
-          %8 = "my.narrow"(%7) {mode = "fast"} : (i32) -> i8 // slow
-          %y = my.use   %8  by 3 : i32
+            func.func @f(%x: i32) -> i32 {
+              // two
+              %7   = arith.constant 0x2 : i32
+              %8 = "my.narrow"(%7) {mode = "fast"} : (i32) -> i8 // slow
+              %y = my.use   %8  by 3 : i32
 
-          return %8 : i8
-        }
-        warning: my.use has changed in a type or attribute, but its syntax is not fully known, so the text shows only its new operands
-    "#]],
+              return %8 : i8
+            }
+            error: my.use has changed in a way that cannot be written, since its syntax is not fully known; give its dialect's table, or the IR in generic form
+        "#]],
     );
 }
 

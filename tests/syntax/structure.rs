@@ -21,11 +21,11 @@ fn usual_shapes_of_types() {
 %g = my.mix ins(%a : tensor<4xf32>) outs(%b : tensor<4xf32>)
 %h = my.mystery %a, %c : tensor<4xf32>, tensor<4xi8>"#,
         expect![[r#"
-            ~my.source() value="left" : tensor<4xf32> -> %a: tensor<4xf32>
+            ~my.source() (literal)="left" : tensor<4xf32> -> %a: tensor<4xf32>
             ~my.scale(%a@1) exact=unit -> %b: tensor<4xf32>
             ~my.cast(%b@2) -> %c: tensor<4xi8>
             ~my.split(%c@3) axis=0 : i64 sizes=[1, 3] -> %d: tensor<1xi8>, %e: tensor<3xi8>
-            ~my.cmp(%d@4, %d@4) -> %f: tensor<1xi1>
+            ~my.cmp(%d@4, %d@4) -> %f: ?
             ~my.mix(%a@1, %b@2) -> %g: tensor<4xf32>
             ~my.mystery(%a@1, %c@3) -> %h: ?
         "#]],
@@ -94,7 +94,7 @@ cond {
   my.use %k
 }"#,
         expect![[r#"
-            ~my.const() value=0 : i32 -> %lo: i32
+            ~my.const() (literal)=0 : i32 -> %lo: i32
             ~my.for(%lo@1, %lo@1, %lo@1)
              ^(%i: i32, %sum: i32)
               ~my.launch(%sum@2)
@@ -125,8 +125,8 @@ hw.module @m(in %clock : i1, out q : i8) {
              ^(%clock: i1)
               ~sv.always(%gated@5)
                 ~sv.assign(%q@6, %q@6)
-              ~comb.and(%clock@1, %clock@1) -> %gated: i1
-              ~seq.reg(%q@6, %clock@1) -> %q: i8
+              ~comb.and(%clock@1, %clock@1) -> %gated: ?
+              ~seq.reg(%q@6, %clock@1) -> %q: ?
         "#]],
     );
 }
@@ -144,7 +144,7 @@ my.scope { my.return }"#,
         expect![[r#"
             ~my.size() -> %n: index
             ~my.alloc(%n@1) my.pinned=unit -> %b: !my.buffer
-            ~my.dispatch(%b@2, %n@1, %n@1) symbol=@kernel
+            ~my.dispatch(%b@2, %n@1, %n@1) (symbol)=@kernel
             ~my.scope()
               ~my.return()
         "#]],
@@ -167,7 +167,7 @@ my.func @f(%c: i1) {
              ^(%c: i1)
               ~my.island(%c@1) -> %v: i1, %done: ?
                 my.neg(%c@1) -> _: i1
-              ~my.extern(%v@2) value="lib.neg" -> %w: i1
+              ~my.extern(%v@2) (literal)="lib.neg" -> %w: i1
               ~my.branch(%c@1, %v@2, %w@3) ^next1..3 ^next3..3
              ^(%a: i1, %b: i1)
               ~my.return()

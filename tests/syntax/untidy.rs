@@ -13,7 +13,12 @@ func.func @f(%u: !web.url<https://example.org/a>) { // a comment with a {
      2]> : tensor<2xi8>} : (!web.url<https://example.org/a>) -> ()
   return
 }"#,
-        expect![[""]],
+        expect![[r#"
+            func.func() sym_name="f"
+             ^(%u: !web.url<https://example.org/a>)
+              web.get(%u@1) n=dense<[1, 2]> : tensor<2xi8> via=#web.hop<left // right>
+              func.return()
+        "#]],
     );
 }
 
@@ -37,7 +42,25 @@ func.func @f(%n: index, %w: i32) {
   }
   return
 }"#,
-        expect![[""]],
+        expect![[r#"
+            func.func() sym_name="f"
+             ^(%n: index, %w: i32)
+              scf.for(%n@1, %n@1, %n@1)
+               ^(%i: index)
+                arith.constant() value=1 : i32 -> %w: i32
+                +scf.yield()
+              emitc.expression(%w@1) -> %r: i32
+               ^(%w: i32)
+                emitc.mul(%w@5, %w@5) -> %m: i32
+                emitc.yield(%m@6)
+              ~my.kernel(%n@1)
+                ~my.use(%n@1)
+              ~my.launch(%n@1)
+               ^(%w: index)
+                ~my.use(%w@12)
+              func.return()
+            3:5: warning (invalid): %w is defined in a region around this one too; uses here mean this one
+        "#]],
     );
 }
 
@@ -51,7 +74,22 @@ func.func @f(%a: f32) -> f32 {
 }
 func.func @g(%x: f32) -> f32 {...}
 my.func @h() { … }";
-    check(text, expect![[""]]);
+    check(
+        text,
+        expect![[r#"
+        func.func() sym_name="f"
+         ^(%a: f32)
+          ~my.log(%a@1)
+          func.return(%late)
+        func.func() sym_name="g"
+         ^(%x: f32)
+        ~my.func() sym_name="h"
+        3:3: warning: ops are left out here
+        4:10: warning: %late is not defined; it is shown as an outside input
+        6:31: warning: ops are left out here
+        7:16: warning: ops are left out here
+    "#]],
+    );
     let (parsed, dialects) = read(text);
     assert_eq!(irscope::analysis::verify(&parsed.ir, &dialects), []);
 }
@@ -73,7 +111,15 @@ func.func @f(%x: i8 <stdin>:1:14, %y: i8 [unknown]) -> i8 {
     let locations = args.map(|&arg| ir[arg].location()).chain(ir.all_ops().skip(1).map(|op| ir[op].location()));
     let locations: Vec<_> = locations.map(|location| ir.context.attr_text(location.unwrap())).collect();
     assert_eq!(parsed.diagnostics, []);
-    expect![[""]].assert_eq(&locations.join("\n"));
+    expect![[r#"
+        loc("<stdin>":1:14)
+        loc(unknown)
+        loc("a.py":7:1)
+        loc("sum"("lib/a-b.py":3:4))
+        loc(fused["a.py":5:6, "other"])
+        loc(callsite("inner.py":1:1 at "outer.py":2:2))
+        loc("just a name")"#]]
+    .assert_eq(&locations.join("\n"));
 }
 
 #[test]
@@ -87,7 +133,15 @@ hw.part @p(%in: i8) -> (%out: i8) {
 hw.unit @u(in %d: i2 domains [%rail], in %rail: i1) {
   hw.use %d, %rail
 }",
-        expect![[""]],
+        expect![[r#"
+            ~hw.extern() (symbol)=@Schema sym_name="ram"
+            ~hw.part() sym_name="p"
+             ^(%in: i8, %out: i8)
+              ~hw.assign(%out@2, %in@2)
+            ~hw.unit() sym_name="u"
+             ^(%d: i2, %rail: i1)
+              ~hw.use(%d@5, %rail@5)
+        "#]],
     );
 }
 
@@ -105,7 +159,18 @@ hw.module @m(in %a: i4, in %b: i4) {
   %zero = hw.constant 0 : i4
   hw.output %sum, %less : i4, i1
 }",
-        expect![[""]],
+        expect![[r#"
+            ~hw.module() sym_name="m"
+             ^(%a: i4, %b: i4)
+              ~comb.parity(%a@1) -> %odd: ?
+              ~hw.array(%a@1, %b@1) -> %pair: ?
+              ~comb.mux(%odd@2, %a@1, %b@1) -> %pick: ?
+              ~comb.cmp(%a@1, %b@1) -> %less: i1
+              ~comb.add(%a@1, %b@1) -> %sum: i4
+              ~comb.add(%b@1, %b@1) -> %again: i4
+              ~hw.constant() (literal)=0 : i4 -> %zero: i4
+              ~hw.output(%sum@6, %less@5)
+        "#]],
     );
 }
 
@@ -116,7 +181,11 @@ fn an_op_without_a_table_gets_no_attribute_that_its_text_does_not_name() {
 %a = my.constant 4 : i8
 my.call @f() : () -> ()
 %b = my.shard %a axes={"data", "model"} mode = fast dims = [1, 2] {real} : i8 -> i8"#,
-        expect![[""]],
+        expect![[r#"
+            ~my.constant() (literal)=4 : i8 -> %a: i8
+            ~my.call() (symbol)=@f
+            ~my.shard(%a@1) axes={"data", "model"} dims=[1, 2] mode=fast real=unit -> %b: i8
+        "#]],
     );
 }
 
@@ -148,7 +217,16 @@ fn a_slip_with_a_brace_or_a_percent_sign_is_one_error_at_its_place() {
             .map(|error| format!("{}: {}\n", lines.position(error.span.start).line, error.message))
             .collect::<String>()
     });
-    expect![[""]].assert_eq(&errors.concat());
+    expect![[r#"
+        3: this `}` closes nothing
+        3: this `{` is not closed
+        4: this `}` closes nothing
+        2: a `{` is missing here: the `}` on line 6 closes nothing
+        2: this `{` is not closed; by the indentation, a `}` is missing after line 5
+        4: the name of a value begins with `%`; write `%1`
+        4: the name of a value begins with `%`; write `%a`
+    "#]]
+    .assert_eq(&errors.concat());
 }
 
 #[test]

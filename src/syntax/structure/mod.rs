@@ -104,6 +104,7 @@ impl<'a> Structure<'_, 'a> {
             let can_declare = index < last_region && name.starts_with('%') && !name.contains('#');
             let is_parameter = parameters.contains(&index) && after == Kind::Punct(":") && (can_declare || !is_defined);
             let is_bound = after == Kind::Punct("=") || before == Kind::Word("as");
+            let names_port = ports.contains(name) && !is_defined && !is_bound;
             let is_result = match before {
                 Kind::Punct("->") | Kind::Word("in") => {
                     self.kind(index + 2) != Kind::Value && after != Kind::Punct("[")
@@ -113,9 +114,7 @@ impl<'a> Structure<'_, 'a> {
             };
             self.roles[index] = Some(if is_parameter {
                 Role::Argument
-            } else if ports.contains(name) && !is_defined && !is_bound {
-                Role::Tied
-            } else if is_result && (operands.contains(name) || parameters.end > 0 && !is_defined) {
+            } else if names_port || is_result && (operands.contains(name) || parameters.end > 0 && !is_defined) {
                 Role::Tied
             } else if can_declare && (is_bound || !(is_defined || self.is_defined_later(name, place))) {
                 Role::Argument
