@@ -1,7 +1,6 @@
-// Trunk runs this to put the page's TypeScript, CSS and fonts, and the manual, into the site.
+// Trunk runs this to put the page's TypeScript, CSS and fonts into the site.
 import { build } from "esbuild";
 import { readExamples } from "./gallery.js";
-import { writeManual } from "./manual.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 
@@ -11,18 +10,17 @@ const options = { outdir: site, bundle: true, minify: true, logLevel: "warning" 
 await build({
   ...options,
   entryPoints: {
-    api: "www/api/index.ts",
     boot: "www/boot.ts",
     dialogs: "www/dialogs/index.ts",
     editor: "www/editor/index.ts",
     platform: "www/platform/index.ts",
+    "start-worker": "www/start-worker.ts",
     style: "www/style/index.css",
   },
   define: { EXAMPLES: JSON.stringify(readExamples().map(({ name, ir, patterns }) => [name, ir, patterns].filter(Boolean))) },
-  external: ["./app.js", "./core.js", "node:*"],
+  external: ["./app.js", "./platform.js", "./worker.js"],
   loader: { ".woff2": "file" },
   format: "esm",
 });
 // A plain script, which any page may load from another origin without CORS.
 await build({ ...options, entryPoints: { embed: "www/embed/index.ts" }, format: "iife" });
-writeManual(`${site}/docs`);

@@ -1,37 +1,47 @@
-// Trunk runs this last, for what is made from the rest of the site: the API's core, the gallery's pictures and the service worker.
+// Trunk runs this last. It moves the files of the release into a folder that is named by their hash, so that a tab
+// which stays open over a deploy never mixes two releases. Then it adds what must know that name.
 import { createHash } from "node:crypto";
-import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { drawGallery } from "./gallery.js";
+import { writeManual } from "./manual.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+/** Other pages name these, as they do api.js, offline.js and docs/. */
+const ENTRY_POINTS = ["index.html", "embed.js", "icon.svg"];
 
-// The API runs the worker's WebAssembly, whose glue is a plain script. Each call of this function has its own instance.
-writeFileSync(
-  `${site}/core.js`,
-  `export default async function load(wasm) {
-let call;
-const provideHeadless = (given) => void (call = given);
-${readFileSync(`${site}/worker.js`, "utf8")}
-await wasm_bindgen({ module_or_path: wasm });
-return call;
+function listFiles() {
+  const names = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
+  return names.filter((name) => statSync(path.join(site, name)).isFile());
 }
-`,
-);
-await drawGallery(site);
 
-const names = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
-const files = names.filter((name) => statSync(path.join(site, name)).isFile() && !name.endsWith(".png"));
-const hash = createHash("sha256");
-for (const name of files) hash.update(name).update(readFileSync(path.join(site, name)));
+function hashOf(/** @type {string[]} */ files) {
+  const hash = createHash("sha256");
+  for (const name of files) hash.update(name).update(readFileSync(path.join(site, name)));
+  return hash.digest("hex").slice(0, 16);
+}
+
+const release = hashOf(listFiles());
+const assets = `assets/${release}/`;
+const moved = readdirSync(site).filter((name) => !ENTRY_POINTS.includes(name));
+mkdirSync(path.join(site, assets), { recursive: true });
+for (const name of moved) renameSync(path.join(site, name), path.join(site, assets, name));
+writeFileSync(`${site}/index.html`, readFileSync(`${site}/index.html`, "utf8").replaceAll("assets/RELEASE/", assets));
+
+/** @satisfies {import("esbuild").BuildOptions} */
+const options = { outdir: site, bundle: true, minify: true, logLevel: "warning" };
+
+await build({ ...options, entryPoints: { api: "www/api/index.ts" }, define: { ASSETS: JSON.stringify(assets) }, external: ["node:*"], format: "esm" });
+writeManual(`${site}/docs`, assets);
+await drawGallery(site, `${site}/${assets}gallery`);
+
+const files = listFiles().filter((name) => !name.endsWith(".png"));
 const urls = files.map((name) => (name === "index.html" ? "./" : name.replaceAll(path.sep, "/")));
-
 await build({
+  ...options,
   entryPoints: { offline: "www/platform/offline.ts" },
-  outdir: site,
-  define: { RELEASE: JSON.stringify(hash.digest("hex").slice(0, 16)), FILES: JSON.stringify(urls) },
-  bundle: true,
-  minify: true,
-  logLevel: "warning",
+  define: { RELEASE: JSON.stringify(release), FILES: JSON.stringify(urls) },
+  // A browser installs the service worker anew only if its bytes have changed, as they must for a new manual too.
+  banner: { js: `// ${hashOf(files)}` },
 });

@@ -30,16 +30,16 @@ function crop(/** @type {string} */ svg) {
   return svg.replace(root, `width="${WIDTH}" height="${HEIGHT}" viewBox="${best.x} ${best.y} ${WIDTH} ${HEIGHT}"`);
 }
 
-export async function drawGallery(/** @type {string} */ site) {
+export async function drawGallery(/** @type {string} */ site, /** @type {string} */ folder) {
   /** @type {unknown} */
   const api = await import(pathToFileURL(`${site}/api.js`).href);
   const { toSvg } = /** @type {typeof import("../www/api/index.js")} */ (api);
-  mkdirSync(`${site}/gallery`, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   for (const { name, ir } of readExamples()) {
     // Of a pass log, the first dump.
     const text = readFileSync(`static/${ir}`, "utf8").split(/^\/\/ -----.*/m).find((part) => part.trim()) ?? "";
     for (const theme of /** @type {const} */ (["light", "dark"])) {
-      writeFileSync(`${site}/gallery/${name}.${theme}.svg`, crop(await toSvg(text, { theme })));
+      writeFileSync(`${folder}/${name}.${theme}.svg`, crop(await toSvg(text, { theme })));
     }
   }
 }

@@ -29,7 +29,7 @@ function navigation(/** @type {string} */ current) {
 const withScrollingTables = (/** @type {string} */ html) =>
   html.replaceAll("<table>", '<div class="wide" tabindex="0"><table>').replaceAll("</table>", "</table></div>");
 
-export function writeManual(/** @type {string} */ folder) {
+export function writeManual(/** @type {string} */ folder, /** @type {string} */ assets) {
   mkdirSync(folder, { recursive: true });
   for (const name of readdirSync("docs")) {
     if (!name.endsWith(".md")) {
@@ -41,7 +41,7 @@ export function writeManual(/** @type {string} */ folder) {
       `${folder}/${name.replace(/md$/, "html")}`,
       `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escape(/^# (.*)/.exec(text)?.[1] ?? name)} · irscope</title><link rel="icon" href="../icon.svg">
-<link rel="stylesheet" href="../style.css"><script src="../embed.js" defer></script>
+<link rel="stylesheet" href="../${assets}style.css"><script src="../embed.js" defer></script>
 <body class="guide">${navigation(name)}<main>${withScrollingTables(markdown.parse(text, { async: false }))}</main></body></html>`,
     );
   }

@@ -81,7 +81,13 @@ const server = createServer((request, response) => {
   }
   // The user's file is data, whatever its name.
   const type = (found !== file && TYPES.get(path.extname(found))) || "application/octet-stream";
-  const headers = { "content-type": type, "cache-control": "no-cache" };
+  const headers = {
+    "content-type": type,
+    "cache-control": "no-cache",
+    // Any site can name this address. None may put the playground in a frame, or load the user's file as a script.
+    "content-security-policy": "frame-ancestors 'self'",
+    "x-content-type-options": "nosniff",
+  };
   readFile(found).then((body) => response.writeHead(200, headers).end(body), missing);
 });
 

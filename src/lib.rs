@@ -27,6 +27,8 @@ pub mod export;
 pub mod ir;
 #[doc(hidden)]
 pub mod layout;
+#[doc(hidden)]
+pub mod lifecycle;
 pub mod link;
 pub mod passes;
 pub mod patterns;

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "draw",
     "link",
     "workspace",
+    "lifecycle",
     "web",
     "bin",
 ];
@@ -63,7 +64,9 @@ fn violations(path: &Path, text: &str) -> Vec<String> {
     let to_root = "super::".repeat(path.iter().count() - usize::from(path.ends_with("mod.rs")));
     let mut used = [names_after(&code, "crate::"), names_after(&code, &to_root)].concat();
     used.retain(|name| LAYERS[layer + 1..].contains(name));
-    used.extend(BROWSER_CRATES.iter().filter(|name| module != "web" && code.contains(&format!("{name}::"))));
+    // The worker's exports are in its binary: from the library, they would bring the whole core into the page's too.
+    let knows_browser = module == "web" || path == Path::new("bin/worker.rs");
+    used.extend(BROWSER_CRATES.iter().filter(|name| !knows_browser && code.contains(&format!("{name}::"))));
     used.into_iter().map(|name| format!("{} uses {name}", path.display())).collect()
 }
 

@@ -1,6 +1,5 @@
 import start from "./app.js";
-import type * as Platform from "./platform/index";
-import { settings } from "./platform/settings";
+import { assetUrl, assistKeyboard, embedding, loadDialogs } from "./platform.js";
 
 /** What the user does straight after the first picture has the network to itself for this many milliseconds. */
 const HEAD_START = 1500;
@@ -14,13 +13,16 @@ function afterFirstPicture(work: () => void): void {
 }
 
 // Where service workers are not to be had, the page works all the same, but only online.
-const keepOffline = async () => navigator.serviceWorker.register("offline.js");
+async function keepOffline(): Promise<void> {
+  // The service worker keeps the files of a release for as long as a tab holds this lock.
+  void navigator.locks.request(assetUrl("."), { mode: "shared" }, () => new Promise(() => undefined));
+  await navigator.serviceWorker.register("offline.js");
+}
 
-/** So that the palette is there before the first letter that is typed into it. */
-const fetchDialogs = async () => ((await import(new URL("platform.js", import.meta.url).href)) as typeof Platform).loadDialogs();
-
+assistKeyboard();
 start().then(
-  () => void (settings ?? afterFirstPicture(() => void Promise.allSettled([fetchDialogs(), keepOffline()]))),
+  // The palette is to be there before the first letter that is typed into it.
+  () => void (embedding() ?? afterFirstPicture(() => void Promise.allSettled([loadDialogs(), keepOffline()]))),
   (error: unknown) => {
     const loading = document.getElementById("loading");
     if (loading) loading.textContent = `irscope could not start: ${String(error)}`;

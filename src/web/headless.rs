@@ -12,13 +12,6 @@ use crate::rewrite::{EndKind, Patterns, Timeline};
 use crate::source::{Diagnostic, LineIndex, Span};
 use crate::syntax::{self, Parsed};
 
-#[wasm_bindgen]
-extern "C" {
-    /// Defined only in the scope that scripts/finish-site.js wraps the module in.
-    #[wasm_bindgen(catch, js_name = provideHeadless)]
-    fn provide(call: JsValue) -> Result<(), JsValue>;
-}
-
 #[derive(Deserialize)]
 enum Method {
     /// Names the bundled tables that the texts need.
@@ -30,13 +23,10 @@ enum Method {
     Fragment,
 }
 
-/// Hands the functions to www/api. Tells whether it is there to take them.
-pub(super) fn offer() -> bool {
-    let call = |method: JsValue, state: JsValue| -> Result<JsValue, JsError> {
-        let answer = answer(serde_wasm_bindgen::from_value(method)?, serde_wasm_bindgen::from_value(state)?);
-        Ok(answer.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
-    };
-    provide(Closure::<dyn Fn(JsValue, JsValue) -> Result<JsValue, JsError>>::new(call).into_js_value()).is_ok()
+/// Runs one of the functions.
+pub fn call(method: JsValue, state: JsValue) -> Result<JsValue, JsError> {
+    let answer = answer(serde_wasm_bindgen::from_value(method)?, serde_wasm_bindgen::from_value(state)?);
+    Ok(answer.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 #[derive(Serialize)]

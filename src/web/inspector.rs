@@ -2,59 +2,83 @@
 
 use yew::prelude::*;
 
-use super::widgets::{Icon, Shared, tone_style};
+use super::page::{Feature, Page, Slot};
+use super::texts::Texts;
+use super::widgets::{Icon, tone_style};
 use crate::draw::MarkKind;
 use crate::layout::metrics::split_name;
 use crate::layout::{Hue, Target, Tone};
+use crate::lifecycle::Change;
 use crate::workspace::stepping::Command;
-use crate::workspace::{Attribute, Inspection, Link, Pick, Request, Row, Section};
+use crate::workspace::{Attribute, Inspection, Link, Pick, Request, Response, Row, Section};
 
-#[derive(PartialEq, Properties)]
-pub(super) struct InspectorProps {
-    pub inspection: Option<Shared<Inspection>>,
-    pub on_request: Callback<Request>,
-    /// Further `<section>`s, each with an `<h3>`, for after the results.
-    #[prop_or_default]
-    pub children: Html,
-    /// The same, for before the operands.
-    #[prop_or_default]
-    pub lead: Html,
-    /// What stays on top whatever is selected.
-    #[prop_or_default]
-    pub pinned: Html,
+#[derive(Default)]
+pub(super) struct Inspector {
+    selection: Option<Box<Inspection>>,
 }
 
-#[component]
-pub(super) fn Inspector(props: &InspectorProps) -> Html {
-    let parts = Parts(&props.on_request);
-    let [actions, details] =
-        props.inspection.as_ref().map(|it| super::explore::details(&parts, &it.details)).unwrap_or_default();
-    html! {
-        <>
-            <div class="pane-bar wide-only">
-                <h2 class="pane-title">{if props.inspection.is_some() { "Inspector" } else { "Overview" }}</h2>
-            </div>
-            {props.pinned.clone()}
-            <div class="inspector" tabindex="0">
-                if let Some(inspection) = &props.inspection {
-                    {parts.heading(inspection, actions)}
-                    {props.lead.clone()}
-                    {for inspection.sections.iter().map(|section| parts.section(section))}
-                    {details}
-                    {props.children.clone()}
-                    {parts.attributes(inspection)}
-                } else {
-                    {props.lead.clone()}
-                    {props.children.clone()}
-                    {legend()}
-                }
-            </div>
-        </>
+impl Inspector {
+    pub fn selection(&self) -> Option<&Inspection> {
+        self.selection.as_deref()
+    }
+
+    fn pane(&self, page: &Page) -> Html {
+        let parts = Parts(&page.on_request);
+        html! {
+            <>
+                <div class="pane-bar wide-only">
+                    <h2 class="pane-title">{if self.selection.is_some() { "Inspector" } else { "Overview" }}</h2>
+                </div>
+                {page.slot(Slot::InspectorPinned)}
+                <div class="inspector" tabindex="0">
+                    if let Some(inspection) = &self.selection {
+                        {parts.heading(inspection, page.slot(Slot::InspectorActions))}
+                        {page.slot(Slot::InspectorLead)}
+                        {for inspection.sections.iter().map(|section| parts.section(section))}
+                        {page.slot(Slot::InspectorSections)}
+                        {parts.attributes(inspection)}
+                    } else {
+                        {page.slot(Slot::InspectorLead)}
+                        {page.slot(Slot::InspectorSections)}
+                        {legend()}
+                    }
+                </div>
+            </>
+        }
+    }
+}
+
+impl Feature for Inspector {
+    fn view(&self, slot: Slot, page: &Page) -> Html {
+        match slot {
+            Slot::InspectorPane => self.pane(page),
+            Slot::Floating => {
+                html! { <p class="spoken" id="selection" aria-live="polite">{self.selection().map(spoken)}</p> }
+            }
+            _ => Html::default(),
+        }
+    }
+
+    fn receive(&mut self, response: Response, page: &Page) -> Option<Response> {
+        let Response::Selected { inspection, marks, reveal_text, .. } = response else { return Some(response) };
+        if let Some(editor) = page.get::<Texts>().current_ir(page) {
+            editor.set_marks("hover", &[]);
+            editor.set_marks("selection", &marks);
+            reveal_text.inspect(|&offset| editor.reveal(offset, false));
+        }
+        self.selection = inspection;
+        None
+    }
+
+    fn changed(&mut self, change: Change, _: &Page) {
+        if change == Change::Reset {
+            self.selection = None;
+        }
     }
 }
 
 /// The selection in a sentence or two, for a screen reader to say. The inspector has all the rest.
-pub(super) fn spoken(Inspection { title, notes, sections, details, .. }: &Inspection) -> String {
+fn spoken(Inspection { title, notes, sections, details, .. }: &Inspection) -> String {
     const MOST: usize = 3;
     let mut text = title.clone();
     notes.iter().chain(&details.findings).for_each(|note| text.extend([", ", note]));

@@ -1,47 +1,45 @@
 //! The playground: yew components, the canvas, and the bridge to the worker. Only this module knows the browser.
 //!
-//! `app` owns the page's state. It turns what the user does into [`Request`](crate::workspace::Request)s, and applies
-//! the [`Response`](crate::workspace::Response)s in `App::apply`. `shell` lays that state out; the other components
-//! are functions of their properties, except `graph`, which keeps its own camera.
+//! The page is a list of features (`features.rs`), each with its own state, messages, commands and views. `page` has
+//! the `Feature` trait. `app` lays out the slots that features fill, feeds events to [`lifecycle`](crate::lifecycle),
+//! and carries out its effects.
 //!
-//! # Where a feature plugs in
-//!
-//! | To | Use |
+//! | To | Do |
 //! | --- | --- |
-//! | Ask the document something | `Msg::Send(request)`, or `self.bridge.send`; answer it in `App::apply` |
-//! | Read or set the patterns | `self.texts.patterns.editor`; `App::commit` runs once typing in a tab has paused |
-//! | Say something after the worker restarted | `App::greet` sends it all that it must know |
-//! | Add a bar at the bottom | The end of `App::page` in `shell.rs`; styles go in a new file of www/style |
-//! | Add a section to the inspector | The children of `<Inspector>` in `App::inspector_pane` |
-//! | Carry something in links and drafts | A field of `link::State`; `App::state` and `App::restore` in `sharing` |
-//! | Add a command, a key or a menu item | A row of `commands/list.rs` |
+//! | Add a panel | Implement `Feature` in a new module, fill a `Slot` in its `view`, and add a line to `features.rs` |
+//! | Ask the worker something | `page.send(request)`, and take the answer in `Feature::receive` |
+//! | Handle a click | `page.callback(\|_\| MyAction::…)`, with an `Action` whose `apply` changes the feature |
+//! | Read another feature | `page.get::<Inspector>()`. The two must not import each other |
+//! | Carry something in links and drafts | A field of `link::State`, and `Feature::save` and `restore` |
+//! | Add a command, a key or a menu item | A `Command` in the feature's `commands` |
+//! | Open a new kind of file | `lifecycle::FileKind`, and its arm in `lifecycle/inputs.rs` |
 //! | Add an example | static/examples/index.json |
-//! | Outline ops, colour text, show a step's text | Nothing here: see `Response::Marks` and `ReadOnlyText` |
 //!
 //! `widgets` has the icons, buttons and menus, and `Shared`, which makes large properties cheap to compare.
 
+mod address;
 mod app;
-mod bridge;
-mod camera;
-mod canvas;
-mod commands;
-mod editor;
+mod dialogs;
+mod drafts;
+mod embed;
 mod explore;
+mod features;
 mod files;
 mod graph;
-mod headless;
+pub mod headless;
 mod inspector;
 mod intake;
-mod minimap;
-mod motion;
-mod navigation;
+mod notice;
+mod page;
 mod panes;
 mod passes;
+mod platform;
 mod sharing;
-mod shell;
 mod stepping;
+mod texts;
+mod theme;
 mod widgets;
-mod worker;
+pub mod worker;
 
 /// Starts the page.
 pub fn run_app() {
@@ -50,12 +48,4 @@ pub fn run_app() {
         loading.remove();
     }
     yew::Renderer::<app::App>::new().render();
-}
-
-/// Starts the worker, unless it is the JavaScript API that has loaded this module.
-pub fn run_worker() {
-    console_error_panic_hook::set_once();
-    if !headless::offer() {
-        worker::serve();
-    }
 }

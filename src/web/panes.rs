@@ -3,6 +3,10 @@
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::page::{Action, Command, Feature, Group, Msg, Page, Slot};
+use super::platform::embedding;
+use super::widgets::{Icon, tab};
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pane {
     Text,
@@ -19,37 +23,115 @@ pub(super) fn are_tabs() -> bool {
 
 /// The graph takes what the panes at its sides leave. A narrow screen shows only the pane in front.
 pub(super) struct Panes {
-    pub front: Pane,
+    front: Pane,
     closed: [bool; 3],
     widths: [Option<i32>; 3],
 }
 
-impl Default for Panes {
-    fn default() -> Self {
-        Self { front: Pane::Graph, closed: [false; 3], widths: [None; 3] }
+pub(super) enum PaneAction {
+    Front(Pane),
+    Toggle(Pane),
+    Resize(Pane, i32),
+    /// With keys to press there.
+    Focus(Pane, &'static str),
+}
+
+impl Action for PaneAction {
+    type Feature = Panes;
+
+    fn apply(self, panes: &mut Panes, page: &Page) {
+        match self {
+            PaneAction::Front(pane) => panes.front = pane,
+            PaneAction::Toggle(pane) => panes.closed[pane as usize] ^= true,
+            PaneAction::Resize(pane, width) => panes.widths[pane as usize] = Some(width.max(NARROWEST)),
+            PaneAction::Focus(pane, keys) => {
+                panes.show(pane);
+                page.focus(if pane == Pane::Inspector { ".inspector" } else { ".scene" }, keys);
+            }
+        }
+    }
+}
+
+const TOGGLES: &[Command] = &[
+    Command::choice("Text pane", |page| toggle(page, Pane::Text)),
+    Command::choice("Inspector pane", |page| toggle(page, Pane::Inspector)),
+];
+
+fn toggle(page: &Page, pane: Pane) -> (bool, Msg) {
+    (page.get::<Panes>().is_open(pane), PaneAction::Toggle(pane).into())
+}
+
+impl Feature for Panes {
+    fn view(&self, slot: Slot, page: &Page) -> Html {
+        let button = |pane, icon: Icon, label| {
+            let onclick = page.callback(move |_| PaneAction::Toggle(pane));
+            html! {
+                <button class="button square wide-only" title={label} aria-label={label} aria-pressed={self.is_open(pane).to_string()} {onclick}>
+                    {icon.view()}
+                </button>
+            }
+        };
+        html! {
+            if slot == Slot::TopBarEnd {
+                {button(Pane::Text, Icon::LeftPane, "Show the text")}
+                {button(Pane::Inspector, Icon::RightPane, "Show the inspector")}
+            }
+        }
+    }
+
+    fn commands(&self) -> &'static [Group] {
+        &[("Page", TOGGLES)]
     }
 }
 
 impl Panes {
-    pub fn is_open(&self, pane: Pane) -> bool {
-        !self.closed[pane as usize]
+    /// An embedded playground has the panes that its address asks for.
+    pub fn new() -> Self {
+        let mut panes = Self { front: Pane::Graph, closed: [embedding().is_some(); 3], widths: [None; 3] };
+        for (pane, name) in [(Pane::Inspector, "inspector"), (Pane::Text, "text"), (Pane::Graph, "graph")] {
+            if embedding().is_some_and(|embedding| embedding.has_pane(name)) {
+                panes.show(pane);
+            }
+        }
+        panes
     }
 
-    pub fn toggle(&mut self, pane: Pane) {
-        self.closed[pane as usize] ^= true;
+    fn is_open(&self, pane: Pane) -> bool {
+        !self.closed[pane as usize]
     }
 
     /// Opens a pane, and on a narrow screen brings it to the front.
     pub fn show(&mut self, pane: Pane) {
-        (self.closed[pane as usize], self.front) = (false, pane);
+        self.closed[pane as usize] = false;
+        self.front = pane;
     }
 
-    pub fn resize(&mut self, pane: Pane, width: i32) {
-        self.widths[pane as usize] = Some(width.max(NARROWEST));
+    pub fn layout(&self, page: &Page) -> Html {
+        let front = |pane, label: Html| {
+            let is_offered = self.is_open(pane) || embedding().is_none();
+            is_offered.then(|| tab(label, self.front == pane, page.callback(move |_| PaneAction::Front(pane))))
+        };
+        let splitter = |pane| self.splitter(pane, page.callback(move |width| PaneAction::Resize(pane, width)));
+        html! {
+            <>
+                <div class="pane-bar pane-tabs" role="tablist" aria-label="Panes">
+                    {for front(Pane::Text, html! { <>{"Text"}{page.slot(Slot::TextPaneTab)}</> })}
+                    {for front(Pane::Graph, "Graph".into())}
+                    {for front(Pane::Inspector, "Inspector".into())}
+                </div>
+                <main class="panes">
+                    {self.pane(Pane::Text, page.slot(Slot::TextPane))}
+                    {splitter(Pane::Text)}
+                    {self.pane(Pane::Graph, page.slot(Slot::GraphPane))}
+                    {splitter(Pane::Inspector)}
+                    {self.pane(Pane::Inspector, page.slot(Slot::InspectorPane))}
+                </main>
+            </>
+        }
     }
 
     /// A pane around `content`.
-    pub fn pane(&self, pane: Pane, content: Html) -> Html {
+    fn pane(&self, pane: Pane, content: Html) -> Html {
         let (class, label) = match pane {
             Pane::Text => ("pane-text", "Text"),
             Pane::Graph => ("pane-graph", "Graph"),
@@ -65,7 +147,7 @@ impl Panes {
     }
 
     /// The handle between a side pane and the graph.
-    pub fn splitter(&self, pane: Pane, on_resize: Callback<i32>) -> Html {
+    fn splitter(&self, pane: Pane, on_resize: Callback<i32>) -> Html {
         let is_left = pane == Pane::Text;
         // The pane's width if the handle were `by` pixels further right.
         let moved = move |handle: &Element, by: i32| {

@@ -57,6 +57,7 @@ pub(super) enum Icon {
     LeftPane,
     Minus,
     Pause,
+    Pencil,
     Play,
     Plus,
     RightPane,
@@ -90,6 +91,7 @@ impl Icon {
             }
             Icon::Minus => "M3.5 8h9",
             Icon::Pause => "M5.5 3.5v9M10.5 3.5v9",
+            Icon::Pencil => "M3 13l.6-2.8 7.2-7.2L13 5.2l-7.2 7.2zM9.3 4.5l2.2 2.2",
             Icon::Play => "M5 3.5v9L12.5 8z",
             Icon::Plus => "M3.5 8h9M8 3.5v9",
             Icon::RightPane => {
@@ -119,6 +121,8 @@ pub(super) struct MenuProps {
     /// Whether the list lines up with the button's right side.
     #[prop_or_default]
     pub right: bool,
+    #[prop_or_default]
+    pub on_close: Callback<()>,
     pub children: Html,
 }
 
@@ -140,10 +144,15 @@ pub(super) fn dismissal(root: NodeRef, on_dismiss: Callback<()>) -> [EventListen
 #[component]
 pub(super) fn Menu(props: &MenuProps) -> Html {
     let (open, root) = (use_state_eq(|| false), use_node_ref());
-    use_effect_with((*open, open.setter(), root.clone()), |(is_open, set_open, root)| {
+    let on_close = props.on_close.clone();
+    use_effect_with((*open, open.setter(), root.clone()), move |(is_open, set_open, root)| {
         let set_open = set_open.clone();
         let listeners = is_open.then(|| dismissal(root.clone(), Callback::from(move |()| set_open.set(false))));
-        move || drop(listeners)
+        move || {
+            if listeners.is_some() {
+                on_close.emit(());
+            }
+        }
     });
     let toggle = {
         let open = open.clone();
@@ -215,6 +224,20 @@ pub(super) fn grouped(count: usize) -> String {
         digits.insert(at, ',');
     }
     digits
+}
+
+/// For an `<input>` that takes the focus when it appears, with `value` selected.
+#[hook]
+pub(super) fn use_selected_input(value: &AttrValue) -> NodeRef {
+    let input = use_node_ref();
+    use_effect_with((input.clone(), value.clone()), |(input, value)| {
+        if let Some(input) = input.cast::<HtmlInputElement>() {
+            input.set_value(value);
+            input.select();
+            _ = input.focus();
+        }
+    });
+    input
 }
 
 #[derive(PartialEq, Properties)]

@@ -15,7 +15,8 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 use super::files;
 use crate::workspace::{NeedsTables, Request, Response, Workspace};
 
-pub(super) fn serve() {
+/// Answers the page from now on.
+pub fn serve() {
     let document = Rc::new(RefCell::new(Workspace::default().with_clock(js_sys::Date::now)));
     let listener = EventListener::new(&scope(), "message", move |event| {
         let (data, document) = (event.unchecked_ref::<MessageEvent>().data(), document.clone());

@@ -3,10 +3,11 @@ import { gzipSync } from "node:zlib";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import type * as Api from "../../www/api/index";
 import type { IrScopeElement } from "../../www/embed/index";
-import { startHost } from "./host";
+import { siteFile, startHost } from "./host";
 
 const IR = readFileSync("static/examples/transposes.mlir", "utf8");
 const PATTERNS = readFileSync("static/examples/transposes.pdll", "utf8");
+const SECRET = "%key = secret.op : i8";
 const block = (text: string, classes = "") => `<pre><code class="${classes}">${text.replaceAll("<", "&lt;")}</code></pre>`;
 const embed = (attributes = "") => `<ir-scope ${attributes}>${block(IR)}${block(PATTERNS)}</ir-scope>`;
 const inside = (element: Locator) => element.locator("iframe").contentFrame();
@@ -14,9 +15,16 @@ const scope = (page: Page, nth = 0) => page.locator("ir-scope").nth(nth);
 
 /** `show` opens a page with that body, on another origin than the playground's. */
 const test = base.extend<{ show: (body: string) => Promise<void> }>({
+  // eslint-disable-next-line no-empty-pattern -- the runner reads the names of fixtures from this pattern
+  baseURL: async ({}, use) => {
+    const site = await startHost((path) => (path === "/private/model.mlir" ? SECRET : siteFile(path.replace(/^\/irscope/, ""))));
+    await use(`${site.origin}/irscope/`);
+    site.close();
+  },
   show: async ({ page, baseURL }, use) => {
     const files: Record<string, string> = { "/a.mlir": IR, "/a.pdll": PATTERNS };
-    const [host, errors] = [await startHost((path) => files[path]), [] as string[]];
+    const host = await startHost((path) => files[path]);
+    const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(String(error)));
     await use(async (body) => {
       files["/index.html"] = `<!doctype html><script src="${baseURL}embed.js"></script><body style="width:720px">${body}`;
@@ -35,7 +43,9 @@ test("twenty embeds fetch no wasm until one comes near, and two step apart from 
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(request.url()));
   await show(`<div style="height:3000px"></div>${embed()}`.repeat(20));
-  await page.waitForTimeout(1000);
+  // Observers are told in the order in which they were made, so the elements have had their turn.
+  await page.evaluate(() => new Promise((resolve) => new IntersectionObserver(resolve).observe(document.body)));
+  await expect(page.locator("iframe")).toHaveCount(0);
   expect(fetched.filter((url) => url.includes("irscope/"))).toEqual([expect.stringMatching(/embed\.js$/)]);
   await expect(scope(page).locator("pre").first()).toBeVisible();
 
@@ -108,8 +118,51 @@ test("only the element's own frame is heard, and only its own page is obeyed", a
     parent.postMessage({ irscope: 1, body: { Edited: { source: "other", patterns: "" } } }, "*");
     parent.document.querySelector("ir-scope")?.shadowRoot?.querySelector("iframe")?.contentWindow?.postMessage({ irscope: 1, body: { Go: 3 } }, "*");
   });
-  await page.waitForTimeout(1000);
+  // Messages come in order, so those have been handled once this is answered.
+  await scope(page).evaluate(async (element: IrScopeElement) => {
+    element.select(5, 14);
+    await new Promise((resolve) => element.addEventListener("ir-select", resolve));
+  });
   expect(await scope(page).evaluate((element: IrScopeElement) => [element.step, element.source])).toEqual([0, IR]);
+});
+
+test("a host hears nothing of a file that it did not supply, whatever it or the reader does next", async ({ page, show, baseURL }) => {
+  await show(`<script>heard = []; onmessage = (event) => heard.push(JSON.stringify(event.data.body))</script><iframe width="700" height="400"></iframe>`);
+  const frame = page.frameLocator("iframe");
+  const editor = frame.getByRole("textbox", { name: "IR", exact: true });
+  const heard = () => page.evaluate<string>("heard.join()");
+  const go = (hash: string) => page.locator("iframe").evaluate((it: HTMLIFrameElement, url) => (it.src = url), `${baseURL}?embed&host=${new URL(page.url()).origin}#${hash}`);
+  const ask = (body: object) => page.evaluate((body) => frames[0]?.postMessage({ irscope: 1, body }, "*"), body);
+  const assets = /assets\/\w+\//.exec(String(siteFile("/index.html")))?.[0];
+
+  await go("url=/private/model.mlir");
+  await expect(editor).toHaveText(SECRET);
+  await go(`url=${assets}dialects/arith.dialect`);
+  await expect(frame.getByRole("alert")).toContainText("Loaded the dialect table");
+  await ask({ Select: { line: 1, col: 8 } });
+  await expect(editor.locator(".mark-selected")).toBeVisible();
+  await editor.pressSequentially("x");
+
+  // The host's own text is its own again, and the file cannot be brought back by undo.
+  await ask({ Open: { name: "", ir: "t.host", patterns: "" } });
+  await expect(editor).toHaveText("t.host");
+  await editor.press("ControlOrMeta+z");
+  await editor.press("End");
+  await editor.press("1");
+  await expect.poll(heard).toContain('"source":"t.host1"');
+
+  await editor.evaluate((editor, text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "mine.mlir"));
+    editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, SECRET);
+  await expect(editor).toHaveText(SECRET);
+  await editor.press("x");
+  await ask({ Open: { name: "", ir: "t.last", patterns: "" } });
+  await expect(editor).toHaveText("t.last");
+  await editor.press("x");
+  await expect.poll(heard).toContain("xt.last");
+  expect(await heard()).not.toMatch(/secret|%key/);
 });
 
 test("blocks that opt in are upgraded, also after client-side navigation", async ({ page, show }) => {

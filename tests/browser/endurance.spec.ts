@@ -86,13 +86,14 @@ test("200 rounds of open, step and close do not grow memory", async ({ app, page
     );
 
   const devtools = await page.context().newCDPSession(page);
+  const memoryOf = (name: string) => `import("${new URL(name, page.workers()[0]?.url())}").then((it) => it.default()).then((it) => it.memory.buffer.byteLength)`;
   const measure = async () => {
     await devtools.send("HeapProfiler.collectGarbage");
     const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
     return {
       // Starting a module again gives its exports.
-      worker: Number(await page.workers()[0]?.evaluate("wasm_bindgen().then((it) => it.memory.buffer.byteLength)")),
-      app: Number(await page.evaluate("import('./app.js').then((it) => it.default()).then((it) => it.memory.buffer.byteLength)")),
+      worker: Number(await page.workers()[0]?.evaluate(memoryOf("worker.js"))),
+      app: Number(await page.evaluate(memoryOf("app.js"))),
       heap: (await devtools.send("Runtime.getHeapUsage")).usedSize,
       nodes,
       listeners: jsEventListeners,

@@ -1,4 +1,5 @@
 // A site on another loopback origin, as a docs site or a file host would be.
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
@@ -18,13 +19,20 @@ export interface Host {
   close(): void;
 }
 
+/** In place of a body: the request is never answered. */
+export const HANG = Symbol("hang");
+
+/** A file of the built site. A static host serves it to frames of any origin, which scripts/serve.js does not. */
+export const siteFile = (name: string): Buffer | undefined => (existsSync(`dist${name}`) ? readFileSync(`dist${name}`) : undefined);
+
 /** Paths under `/cors/` may be read by other origins. */
-export async function startHost(read: (path: string) => string | Buffer | undefined): Promise<Host> {
+export async function startHost(read: (path: string) => string | Buffer | undefined | typeof HANG): Promise<Host> {
   const asked: string[] = [];
   const server = createServer((request, response) => {
     const name = decodeURIComponent(request.url ?? "").replace(/\?.*/, "").replace(/\/$/, "/index.html");
     const body = name === "/favicon.ico" ? "" : read(name);
     asked.push(name);
+    if (body === HANG) return;
     if (name.startsWith("/cors/")) response.setHeader("access-control-allow-origin", "*");
     response.writeHead(body === undefined ? 404 : 200, { "content-type": TYPES[path.extname(name)] ?? "text/plain" }).end(body);
   });

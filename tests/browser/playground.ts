@@ -117,10 +117,27 @@ export class Playground {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Types at the end of the IR. */
+  async append(text: string): Promise<void> {
+    await this.editor().press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+  }
+
+  /** Waits until the worker has answered all that it was asked. */
+  async idle(): Promise<void> {
+    await expect(this.page.getByRole("progressbar")).toHaveCount(0);
+  }
+
   async menu(name: string, item: string | RegExp): Promise<void> {
     await this.page.getByRole("button", { name }).click();
     await this.page.getByRole("menu").locator("button", { hasText: item }).click();
   }
+}
+
+export async function visit(page: Page, url = "./"): Promise<Playground> {
+  const app = new Playground(page);
+  await app.drawn(() => page.goto(url));
+  return app;
 }
 
 export const test = base.extend<{ app: Playground }>({

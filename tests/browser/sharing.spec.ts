@@ -169,7 +169,7 @@ test("the user's text stays text in each export", async ({ app, page }) => {
   await expect(page.locator(".file-name")).toHaveText("<i>.mlir");
 });
 
-test("irscope-playground opens its file, reloads it when it changes, and serves nothing beside it", async ({ page }, info) => {
+test("irscope-playground opens its file, reloads it when it changes, serves nothing beside it, and cannot be framed", async ({ page }, info) => {
   const file = info.outputPath("my model.mlir");
   writeFileSync(file, SMALL);
   writeFileSync(info.outputPath("beside.mlir"), SMALL);
@@ -182,6 +182,12 @@ test("irscope-playground opens its file, reloads it when it changes, and serves 
     await app.drawn(() => Promise.resolve(writeFileSync(file, "t.changed")));
     expect(await app.text()).toBe("t.changed");
     for (const path of ["file/beside.mlir", "package.json", "..%2Fpackage.json"]) expect((await fetch(new URL(path, url))).status).toBe(404);
+
+    const other = await startHost(() => `<iframe src="${url.replace("#", "?embed#")}"></iframe>`);
+    const refused = page.waitForEvent("requestfailed");
+    await page.goto(other.origin);
+    expect((await refused).failure()?.errorText).toBe("net::ERR_BLOCKED_BY_RESPONSE");
+    other.close();
   } finally {
     server.kill();
   }

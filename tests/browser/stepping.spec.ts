@@ -77,6 +77,16 @@ test("a step is seen as matched, then as applied", async ({ app }) => {
 });
 
 test("the graph moves between steps unless motion is reduced, and the place of the change stays still", async ({ app }) => {
+  /** A moving picture changes in every frame. */
+  const atRest = () =>
+    app.canvas.evaluate(async (canvas: HTMLCanvasElement) => {
+      let last = "";
+      for (let alike = 0; alike < 20; await new Promise(requestAnimationFrame)) {
+        const picture = canvas.toDataURL();
+        alike = picture === last ? alike + 1 : 0;
+        last = picture;
+      }
+    });
   const pictures = async () => {
     await app.canvas.evaluate((canvas: HTMLCanvasElement) => {
       const seen = new Set<string>();
@@ -88,12 +98,12 @@ test("the graph moves between steps unless motion is reduced, and the place of t
       look();
     });
     await app.drawn(() => app.page.keyboard.press("m"));
-    await app.page.waitForTimeout(700);
+    await atRest();
     return app.canvas.evaluate((canvas: HTMLCanvasElement) => (delete canvas.dataset.watching, Number(canvas.dataset.pictures)));
   };
   await press(app, "Step");
   await app.page.mouse.move(0, 0);
-  await app.page.waitForTimeout(500);
+  await atRest();
   expect(await pictures()).toBeGreaterThan(2);
   await app.page.emulateMedia({ reducedMotion: "reduce" });
   expect(await pictures()).toBe(2);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test as base, expect } from "@playwright/test";
 import puppeteer, { type Browser, type Frame, type KeyInput, type Page } from "puppeteer-core";
-import { startHost } from "../browser/host";
+import { siteFile, startHost } from "../browser/host";
 
 class Tab {
   constructor(
@@ -51,7 +51,8 @@ const test = base.extend<{ visit: (url?: string) => Promise<Tab> }, { firefox: B
   ],
   /** Each visit has a clean profile. */
   visit: async ({ firefox, baseURL }, use) => {
-    const [pages, errors] = [[] as Page[], [] as string[]];
+    const pages: Page[] = [];
+    const errors: string[] = [];
     await use(async (url = baseURL ?? "") => {
       const page = await (await firefox.createBrowserContext()).newPage();
       pages.push(page);
@@ -123,13 +124,15 @@ test("open a file and an example, and trace an op through a pass log", async ({ 
   await tab.text(".trace").toContain("First seen after ArithToLLVMConversionPass");
 });
 
-test("an embed on another origin steps", async ({ visit, baseURL }) => {
+test("an embed on another origin steps", async ({ visit }) => {
+  const site = await startHost(siteFile);
   const block = (name: string) => `<pre><code>${readFileSync(`static/examples/${name}`, "utf8").replaceAll("<", "&lt;")}</code></pre>`;
-  const host = await startHost(() => `<!doctype html><script src="${baseURL}embed.js"></script><ir-scope>${block("transposes.mlir")}${block("transposes.pdll")}</ir-scope>`);
+  const host = await startHost(() => `<!doctype html><script src="${site.origin}/embed.js"></script><ir-scope>${block("transposes.mlir")}${block("transposes.pdll")}</ir-scope>`);
   const { page } = await visit(host.origin);
   await expect.poll(() => page.$eval("ir-scope", (element) => element.steps)).toBeGreaterThan(0);
   const frame = await (await page.$("ir-scope >>> iframe"))?.contentFrame();
   await new Tab(page, frame).click("[aria-label=Run]");
   await expect.poll(() => page.$eval("ir-scope", (element) => element.step)).toBe(3);
   host.close();
+  site.close();
 });

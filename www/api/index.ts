@@ -1,5 +1,5 @@
 // api.js: irscope without a page, in browsers and in Node.
-import load from "./core.js";
+import type * as Core from "../worker.js";
 
 export interface Diagnostic {
   severity: "error" | "warning" | "note";
@@ -60,11 +60,16 @@ export interface LinkOptions extends ReadOptions {
 
 const site = new URL(".", import.meta.url);
 const isOnDisk = site.protocol === "file:";
-let core: ReturnType<typeof load> | undefined;
+/** scripts/finish-site.js defines it: the folder of this release's files. */
+declare const ASSETS: string;
+
+const assets = new URL(ASSETS, site);
+let core: Promise<typeof Core> | undefined;
+let loads = 0;
 const bundled = new Map<string, string>();
 
 async function read(path: string): Promise<Uint8Array> {
-  const url = new URL(path, site);
+  const url = new URL(path, assets);
   if (isOnDisk) return (await import("node:fs/promises")).readFile(url);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url.href} gave status ${response.status}`);
@@ -77,9 +82,17 @@ async function table(name: string): Promise<string> {
   return text;
 }
 
+/** A module is evaluated once for each URL, so the query gives an instance of its own to each call. */
+async function load(): Promise<typeof Core> {
+  const glue = import(new URL(`worker.js?${loads++}`, assets).href) as Promise<typeof Core>;
+  const [module, wasm] = await Promise.all([glue, read("worker_bg.wasm")]);
+  await module.default({ module_or_path: wasm });
+  return module;
+}
+
 async function call<T>(method: string, state: object): Promise<T> {
   try {
-    return (await (core ??= read("worker_bg.wasm").then(load)))(method, state) as T;
+    return (await (core ??= load())).call(method, state) as T;
   } catch (error) {
     // Neither a failed download nor a module that has trapped is of use to the next call.
     core = undefined;

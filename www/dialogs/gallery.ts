@@ -1,4 +1,5 @@
 import examples from "../../static/examples/index.json";
+import { assetUrl } from "../platform/settings";
 import { type Command, grouped, h, page } from "./parts";
 
 type Example = (typeof examples)[number];
@@ -21,7 +22,7 @@ function isDark(): boolean {
 /** scripts/finish-site.js draws the pictures. */
 export function gallery(): void {
   const card = (example: Example) => {
-    const picture = h("img", { loading: "lazy", alt: "", src: `gallery/${example.name}.${isDark() ? "dark" : "light"}.svg` });
+    const picture = h("img", { loading: "lazy", alt: "", src: assetUrl(`gallery/${example.name}.${isDark() ? "dark" : "light"}.svg`) });
     const link = h("a", { href: `#example=${example.name}` }, picture, h("strong", {}, example.title), h("span", {}, example.summary));
     link.onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;

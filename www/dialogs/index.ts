@@ -1,4 +1,4 @@
-// dialogs.js: the command palette, the shortcut sheet and the gallery. The commands are those of src/web/commands.
+// dialogs.js: the command palette, the shortcut sheet and the gallery. The commands are those of the features in src/web.
 import "../style/dialogs.css";
 import { exampleCommands, gallery } from "./gallery";
 import { palette } from "./palette";

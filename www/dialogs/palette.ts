@@ -27,7 +27,8 @@ export function palette(commands: Command[]): void {
   const list = h("div", { id: "commands", class: "body", role: "listbox", "aria-label": "Commands" });
   const none = h("p", { class: "muted", role: "status" });
   const dialog = modal("palette", "Command palette", input, list, none);
-  let [found, active] = [commands, 0];
+  let found = commands;
+  let active = 0;
 
   const activate = (index: number) => {
     list.children[active]?.removeAttribute("aria-selected");

@@ -5,7 +5,7 @@ export interface Command {
   group: string;
   title: string;
   hint: string;
-  /** As src/web/commands/list.rs writes them. */
+  /** As a `Command` in src/web/page.rs writes them. */
   keys: string;
   state: "able" | "unable" | "checked";
   run(): void;

@@ -3,7 +3,8 @@ import type { ChangeSpec, Text } from "@codemirror/state";
 /** One change that turns `doc` into `text`, and leaves the lines at either end that the two have in common. */
 export function difference(doc: Text, text: string): ChangeSpec {
   const room = Math.min(doc.length, text.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   for (const piece of doc.iter()) {
     if (!text.startsWith(piece, head)) break;
     head += piece.length;

@@ -1,13 +1,14 @@
-// CodeMirror, as src/web/editor.rs sees it. No application logic lives here.
+// CodeMirror, as src/web/texts/editor.rs sees it. No application logic lives here.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, drawSelection, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { settings } from "../platform/settings";
 import { Assistant, type Question } from "./assist";
 import { Backlog } from "./backlog";
+import { crlf } from "./crlf";
 import { difference } from "./difference";
 import { languages } from "./languages";
 import { type Mark, type Span, clearLayers, markLayers, setLayer } from "./marks";
@@ -15,7 +16,8 @@ import { type Mark, type Span, clearLayers, markLayers, setLayer } from "./marks
 /** What the user did. The names are those of `EditorEvent` in Rust. */
 type EditorEvent =
   | "Edited"
-  | "Replaced"
+  | "Overwritten"
+  | "PastedOver"
   | "Left"
   | { Cursor: number }
   | { Hover: number | null }
@@ -31,6 +33,7 @@ interface Diagnostic {
 
 const fromApp = Annotation.define<boolean>();
 const mode = new Compartment();
+const undoHistory = new Compartment();
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editorAttributes.of({ class: "read-only" })];
 
 const PATTERN_HINT = `Write patterns in PDLL, such as
@@ -63,8 +66,7 @@ export class Editor {
     private readonly notify: (event: EditorEvent) => void,
   ) {
     const extensions = [
-      // A carriage return stays a character, so that offsets agree with the text that the worker has.
-      EditorState.lineSeparator.of("\n"),
+      crlf,
       settings?.readOnly ? EditorState.readOnly.of(true) : [],
       mode.of([]),
       languages[language],
@@ -72,7 +74,7 @@ export class Editor {
       drawSelection(),
       bracketMatching(),
       indentOnInput(),
-      history(),
+      undoHistory.of(history()),
       search({ top: true }),
       markLayers,
       this.assistant.hover,
@@ -85,8 +87,11 @@ export class Editor {
         mousemove: (event) => this.hover(event.buttons ? null : this.offsetUnder(event)),
         mouseleave: () => this.hover(null),
       }),
+      // What is typed must go into the text that is about to appear.
+      EditorView.domEventObservers({ keydown: () => this.backlog.flush(), paste: () => this.backlog.flush() }),
     ];
     this.view = new EditorView({ extensions });
+    this.keepCursorInSight();
   }
 
   get dom(): HTMLElement {
@@ -95,7 +100,19 @@ export class Editor {
 
   /** The user's own text, even while another is shown. */
   text(): string {
-    return this.coming ?? (this.parked ?? this.view.state).doc.toString();
+    return this.snapshot().toString();
+  }
+
+  snapshot(): Text | string {
+    return this.coming ?? (this.parked ?? this.view.state).doc;
+  }
+
+  length(): number {
+    return this.snapshot().length;
+  }
+
+  clearHistory(): void {
+    for (const extension of [[], history()]) this.view.dispatch({ effects: undoHistory.reconfigure(extension) });
   }
 
   lines(): number {
@@ -129,6 +146,7 @@ export class Editor {
   /** The same, once the graph of that text has been drawn. */
   setTextAfterGraph(text: string): void {
     this.backlog.flush();
+    if (text.length === this.length() && text === this.text()) return this.replaceAll(text);
     this.coming = text;
     this.backlog.defer(() => this.replaceAll(text));
   }
@@ -238,6 +256,20 @@ export class Editor {
     ];
   }
 
+  /** The list of problems takes its room from the editor, and must not take the line that is being typed. */
+  private keepCursorInSight(): void {
+    const { scrollDOM } = this.view;
+    let height = 0;
+    new ResizeObserver(() => {
+      const before = height;
+      height = scrollDOM.clientHeight;
+      if (height >= before || !this.view.hasFocus) return;
+      const { head } = this.view.state.selection.main;
+      const top = this.view.lineBlockAt(head).top - scrollDOM.scrollTop;
+      if (top >= 0 && top < before) this.view.dispatch({ effects: EditorView.scrollIntoView(head, { yMargin: 24 }) });
+    }).observe(scrollDOM);
+  }
+
   private leave(): boolean {
     // An embedded playground may have been asked to show no graph.
     if (!settings) this.notify("Left");
@@ -251,9 +283,11 @@ export class Editor {
   private report(update: ViewUpdate): void {
     if (update.transactions.every((transaction) => transaction.annotation(fromApp))) return;
     if (update.docChanged) {
-      const { from, to } = update.startState.selection.main;
       const isPaste = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
-      this.notify(isPaste && to - from === update.startState.doc.length ? "Replaced" : "Edited");
+      const { length } = update.startState.doc;
+      let isWhole = false;
+      update.changes.iterChangedRanges((from, to) => (isWhole ||= to - from === length));
+      this.notify(!isWhole ? "Edited" : isPaste ? "PastedOver" : "Overwritten");
     } else if (update.selectionSet && update.state.selection.main.empty) {
       this.notify({ Cursor: update.state.selection.main.head });
     }

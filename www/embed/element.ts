@@ -1,4 +1,4 @@
-import { type News, type Order, send, unwrap } from "./protocol";
+import { type FrameMessage, type HostRequest, send, unwrap } from "./protocol";
 import { hostTheme, onThemeChange } from "./theme";
 
 /** The events of `<ir-scope>`. They bubble. */
@@ -38,7 +38,7 @@ export class IrScopeElement extends HTMLElement {
   #source?: string;
   #patterns?: string;
   #step?: number;
-  #wanted?: Order;
+  #wanted?: HostRequest;
   #shown = { step: 0, steps: 0, selection: null as string | null };
   #height?: number;
 
@@ -84,14 +84,14 @@ export class IrScopeElement extends HTMLElement {
 
   /** Selects what is at a line and column (from 1) of the text that is shown. Without a line, selects nothing. */
   select(line?: number, col = 1): void {
-    const order = { Select: line === undefined ? null : { line, col } };
-    if (this.#isOpen) this.#send(order);
-    else this.#wanted = order;
+    const request = { Select: line === undefined ? null : { line, col } };
+    if (this.#isOpen) this.#send(request);
+    else this.#wanted = request;
   }
 
   connectedCallback(): void {
     const { signal } = (this.#connection = new AbortController());
-    addEventListener("message", (event) => this.#hear(unwrap<News>(event, this.#frame?.contentWindow, this.#origin)), { signal });
+    addEventListener("message", (event) => this.#receive(unwrap<FrameMessage>(event, this.#frame?.contentWindow, this.#origin)), { signal });
     onThemeChange(() => this.#send({ Theme: this.#theme() }), signal);
     this.#near.observe(this);
   }
@@ -102,7 +102,8 @@ export class IrScopeElement extends HTMLElement {
     this.#near.disconnect();
     this.#frame?.remove();
     this.#frame = undefined;
-    this.#isListening = this.#isOpen = false;
+    this.#isListening = false;
+    this.#isOpen = false;
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
@@ -158,8 +159,8 @@ export class IrScopeElement extends HTMLElement {
     if (this.#frame) this.#frame.style.height = /^[\d.]+$/.test(height) ? `${height}px` : height;
   }
 
-  #send(order: Order): void {
-    if (this.#isListening && this.#frame?.contentWindow) send(this.#frame.contentWindow, this.#origin, order);
+  #send(request: HostRequest): void {
+    if (this.#isListening && this.#frame?.contentWindow) send(this.#frame.contentWindow, this.#origin, request);
   }
 
   #emit<K extends keyof IrScopeEventMap>(name: K, detail: IrScopeEventMap[K]["detail"]): void {
@@ -187,7 +188,8 @@ export class IrScopeElement extends HTMLElement {
     try {
       const texts = await Promise.all([this.#source ?? this.#file("src"), this.#patterns ?? this.#file("patterns-src")]);
       if (opening !== this.#openings) return;
-      [this.#source, this.#patterns] = texts;
+      this.#source = texts[0];
+      this.#patterns = texts[1];
     } catch (error) {
       const message = `irscope could not load a file: ${(error as Error).message}`;
       if (!this.querySelector("pre")) this.#root.querySelector("slot")?.replaceWith(message);
@@ -195,34 +197,36 @@ export class IrScopeElement extends HTMLElement {
     }
     const name = this.getAttribute("src")?.replace(/.*\//, "") ?? "";
     this.#send({ Open: { name, ir: this.source, patterns: this.patterns } });
-    this.#catchUp();
+    this.#sendPending();
   }
 
   /** Sends what was asked for before there was a text. */
-  #catchUp(): void {
+  #sendPending(): void {
     this.#isOpen = true;
     if (this.#step) this.#send({ Go: this.#step });
     if (this.#wanted) this.#send(this.#wanted);
     this.#wanted = undefined;
   }
 
-  #hear(news: News | undefined): void {
-    if (!news) return;
+  #receive(message: FrameMessage | undefined): void {
+    if (!message) return;
     const isLinked = this.#source === undefined && this.#fragment() !== "";
-    if (news === "Ready") {
+    if (message === "Ready") {
       this.#isListening = true;
       this.#send({ Theme: this.#theme() });
       if (!isLinked) void this.#open();
-    } else if ("Edited" in news) {
-      ({ source: this.#source, patterns: this.#patterns } = news.Edited);
-      this.#emit("ir-edit", news.Edited);
+    } else if ("Edited" in message) {
+      this.#source = message.Edited.source;
+      this.#patterns = message.Edited.patterns;
+      this.#emit("ir-edit", message.Edited);
     } else {
-      const [old, { step, steps, selection, height }] = [this.#shown, news.Shown];
-      this.#shown = news.Shown;
+      const old = this.#shown;
+      const { step, steps, selection, height } = message.Shown;
+      this.#shown = message.Shown;
       // The height is set once for each text, so that the page does not jump while the reader steps.
       this.#height ??= height + 2;
       this.#resize();
-      if (isLinked && !this.#isOpen) this.#catchUp();
+      if (isLinked && !this.#isOpen) this.#sendPending();
       if (step !== old.step) this.#step = step;
       if (this.#frame?.className) {
         this.#frame.className = "";

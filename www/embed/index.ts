@@ -21,7 +21,8 @@ function upgrade(): void {
   for (const marked of document.querySelectorAll(".irscope:not(ir-scope *)")) {
     const block = whole(marked);
     if (block.closest("ir-scope") || !(block.matches("pre") || block.querySelector("pre"))) continue;
-    const [element, next] = [document.createElement("ir-scope"), block.nextElementSibling];
+    const element = document.createElement("ir-scope");
+    const next = block.nextElementSibling;
     for (const name of marked.classList) {
       const [, attribute, value = ""] = OPTION.exec(name) ?? [];
       if (attribute) element.setAttribute(attribute, value.replaceAll("-", " "));

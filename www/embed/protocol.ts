@@ -1,6 +1,6 @@
-// What `<ir-scope>` and the playground in its iframe say to each other. src/web/sharing/embedded.rs has the same.
+// What `<ir-scope>` and the playground in its iframe say to each other. src/web/embed.rs has the same.
 
-export type Order =
+export type HostRequest =
   | { Open: { name: string; ir: string; patterns: string } }
   | { Go: number }
   | { Select: { line: number; col: number } | null }
@@ -14,10 +14,13 @@ export interface Report {
   picture: [width: number, height: number];
 }
 
-export type News = "Ready" | { Shown: Report & { height: number } } | { Edited: { source: string; patterns: string } };
+export type FrameMessage =
+  | "Ready"
+  | { Shown: { step: number; steps: number; selection: string | null; height: number } }
+  | { Edited: { source: string; patterns: string } };
 
 /** A page that was opened from disk has the origin `null`, which cannot be named as a target. */
-export function send(target: Window, origin: string, body: Order | News): void {
+export function send(target: Window, origin: string, body: HostRequest | FrameMessage): void {
   target.postMessage({ irscope: 1, body }, origin === "null" ? "*" : origin);
 }
 

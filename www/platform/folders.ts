@@ -1,4 +1,4 @@
-// The files of a folder, each named by its path. src/web/intake.rs reads them.
+// The files of a folder, each named by its path. src/web/files.rs reads them.
 
 /** What is taken from a folder. A file that the user picks by itself may have any name. */
 const WANTED = /\.(mlir|mlir\.gz|pdll|dialect)$/;
@@ -14,7 +14,8 @@ function some(files: File[]): File[] {
 }
 
 async function walk(folder: FileSystemDirectoryEntry): Promise<File[]> {
-  const [entries, files] = [[folder] as FileSystemEntry[], [] as File[]];
+  const entries: FileSystemEntry[] = [folder];
+  const files: File[] = [];
   for (const entry of entries) {
     if (entry.isDirectory) {
       const reader = (entry as FileSystemDirectoryEntry).createReader();

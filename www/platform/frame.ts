@@ -1,30 +1,36 @@
 // The embedded playground's end of the talk with `<ir-scope>`.
-import { type News, type Order, type Report, send, unwrap } from "../embed/protocol";
-import type { Embedding } from "./settings";
+import { type FrameMessage, type HostRequest, type Report, send, unwrap } from "../embed/protocol";
+import { settings } from "./settings";
 
 const LINE_HEIGHT = 20;
-const [LEAST_PANE, MOST_PANE] = [220, 560];
+const LEAST_PANE = 220;
+const MOST_PANE = 560;
 
 export class Frame {
   private latest?: Report;
 
-  constructor(
-    private readonly settings: Embedding,
-    obey: (order: Order) => void,
-  ) {
-    document.documentElement.dataset.embed = settings.panes.join(" ");
-    document.documentElement.toggleAttribute("data-readonly", settings.readOnly);
+  constructor(onRequest: (request: HostRequest) => void) {
+    document.documentElement.dataset.embed = settings?.panes.join(" ");
+    document.documentElement.toggleAttribute("data-readonly", settings?.readOnly);
     // The wheel scrolls the host page. With Ctrl, which is also how a pinch arrives, it zooms the graph.
     addEventListener("wheel", (event) => void (event.ctrlKey || event.metaKey || event.stopPropagation()), true);
     addEventListener("message", (event) => {
-      const order = unwrap<Order>(event, parent, settings.host);
-      if (order) obey(order);
+      const request = unwrap<HostRequest>(event, parent, settings?.host ?? null);
+      if (request) onRequest(request);
     });
     this.post("Ready");
   }
 
-  post(news: News): void {
-    if (this.settings.host) send(parent, this.settings.host, news);
+  edited(source: string, patterns: string): void {
+    this.post({ Edited: { source, patterns } });
+  }
+
+  reportNothing(): void {
+    this.post({ Shown: { step: 0, steps: 0, selection: null, height: MOST_PANE } });
+  }
+
+  private post(message: FrameMessage): void {
+    if (settings?.host) send(parent, settings.host, message);
   }
 
   /** Reports once the page has been laid out, so that its bars can be measured. */
@@ -33,7 +39,8 @@ export class Frame {
     this.latest = report;
     if (isDue) return;
     setTimeout(() => {
-      if (this.latest) this.post({ Shown: { ...this.latest, height: this.height(this.latest) } });
+      const { step, steps, selection } = this.latest ?? report;
+      this.post({ Shown: { step, steps, selection, height: this.height(this.latest ?? report) } });
       this.latest = undefined;
     });
   }

@@ -4,7 +4,7 @@ export const isMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 const TAKES_TEXT = ".cm-editor:not(.read-only), .cm-panel, input:not([type=range], [type=checkbox]), textarea";
 
-/** The key as src/web/commands/list.rs writes it. Empty if it is meant for a text or a dialog. */
+/** The key as a `Command` in src/web/page.rs writes it. Empty if it is meant for a text or a dialog. */
 export function chord(event: KeyboardEvent): string {
   // Some layouts need AltGr or Option for a sign, and Shift for a digit.
   const isSign = /^[^\p{L}]$/u.test(event.key);

@@ -1,4 +1,4 @@
-// The service worker. The network comes first, so a new release shows at once. The cache has one whole release.
+// The service worker. Each cache has one whole release, and stays for as long as a tab runs that release.
 
 /** scripts/finish-site.js defines these: a hash of the site, and its files. */
 declare const RELEASE: string, FILES: string[];
@@ -17,6 +17,9 @@ const worker = self as unknown as {
   addEventListener(name: string, listener: (event: WorkerEvent) => void): void;
 };
 
+/** How long the host may take over a file before the copy is used, in milliseconds. */
+const PATIENCE = 2500;
+
 const { scope } = worker.registration;
 const prefix = `irscope ${scope} `;
 const name = prefix + RELEASE;
@@ -29,25 +32,38 @@ async function install(): Promise<void> {
 }
 
 async function activate(): Promise<void> {
-  const stale = (await caches.keys()).filter((other) => other.startsWith(prefix) && other !== name);
-  await Promise.all(stale.map((other) => caches.delete(other)));
+  // www/boot.ts holds a lock that is named by the folder of its release.
+  const inUse = (await navigator.locks.query()).held?.map((lock) => lock.name) ?? [];
+  const isStale = (other: string) => other.startsWith(prefix) && other !== name && !inUse.includes(`${scope}assets/${other.slice(prefix.length)}/`);
+  await Promise.all((await caches.keys()).filter(isStale).map((other) => caches.delete(other)));
   await worker.clients.claim();
 }
 
-async function answer(request: Request, url: string): Promise<Response> {
-  try {
-    // The browser's own cache could hold files of two releases.
-    return await fetch(request, { cache: "no-cache" });
-  } catch {
-    return (await caches.match(url, { cacheName: name })) ?? Response.error();
-  }
+/** A file in a release's folder never changes. */
+async function fromCache(request: Request, url: string): Promise<Response> {
+  return (await caches.match(url, { ignoreVary: true })) ?? fetch(request);
+}
+
+/** So that a new release shows at once. */
+async function fromNetwork(request: Request, url: string): Promise<Response> {
+  const copy = await caches.match(url, { cacheName: name, ignoreVary: true });
+  const fresh = fetch(request, { cache: "no-cache" });
+  if (!copy) return fresh;
+  const whole = fresh.then(async (response) => {
+    // A host can also hang after its headers.
+    await response.clone().arrayBuffer();
+    return response.status < 500 ? response : copy;
+  });
+  return Promise.race([whole.catch(() => copy), new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE, copy))]);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
 worker.addEventListener("fetch", (event) => {
+  if (event.request.method !== "GET") return;
   const url = event.request.url.replace(/[?#].*/, "").replace(/\/index\.html$/, "/");
-  if (event.request.method === "GET" && urls.has(url)) event.respondWith(answer(event.request, url));
+  if (url.startsWith(`${scope}assets/`)) event.respondWith(fromCache(event.request, url));
+  else if (urls.has(url)) event.respondWith(fromNetwork(event.request, url));
 });
 
 export {};

@@ -1,12 +1,11 @@
 //! The inspector's sections on trails, types, memory and symbols, and the summary.
 
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::{ask, search_for};
+use super::state::{Explorer, ask, search_for};
 use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
-use crate::web::app::App;
-use crate::web::inspector::{Parts, hue_class};
+use crate::web::inspector::{Inspector, Parts, hue_class};
+use crate::web::page::Page;
 use crate::web::widgets::{Icon, grouped};
 use crate::workspace::Request;
 use crate::workspace::explore::{Count, Details, Question, Stop, Trail};
@@ -14,14 +13,14 @@ use crate::workspace::explore::{Count, Details, Question, Stop, Trail};
 /// Deeper stops of a trail are indented no further.
 const DEEPEST_INDENT: usize = 6;
 
-/// What comes right under the heading, and what after the results.
-pub(in crate::web) fn details(parts: &Parts, details: &Details) -> [Html; 2] {
+/// What comes right under the heading.
+pub(super) fn actions(parts: &Parts, details: &Details) -> Html {
     let follow = |label, icon: Icon, backward| {
         let followed = details.value.map(|value| (value, TrailOptions { backward, through: true, casts: false }));
         let onclick = parts.0.reform(move |_| Request::Explore(Question::Follow(followed)));
         html! { <button class="button outlined" {onclick}>{icon.view()}{label}</button> }
     };
-    let actions = html! {
+    html! {
         <>
             {for details.findings.iter().map(|finding| html! { <p class="finding">{finding}</p> })}
             if details.value.is_some() { <p>{follow("Follow", Icon::Down, false)}{follow("Trace back", Icon::Up, true)}</p> }
@@ -33,9 +32,13 @@ pub(in crate::web) fn details(parts: &Parts, details: &Details) -> [Html; 2] {
                 </p>
             }
         </>
-    };
+    }
+}
+
+/// What comes after the results.
+pub(super) fn sections(parts: &Parts, details: &Details) -> Html {
     let fact = |(name, fact): &(String, String)| html! { <><dt>{name}</dt><dd><code>{fact}</code></dd></> };
-    let sections = html! {
+    html! {
         <>
             if let Some((links, count)) = &details.references {
                 <section aria-label="References">
@@ -50,8 +53,7 @@ pub(in crate::web) fn details(parts: &Parts, details: &Details) -> [Html; 2] {
                 <section aria-label="Type"><h3>{"Type"}</h3><dl class="facts">{for details.type_facts.iter().map(fact)}</dl></section>
             }
         </>
-    };
-    [actions, sections]
+    }
 }
 
 fn accesses(parts: &Parts, Details { accesses, .. }: &Details) -> Html {
@@ -96,13 +98,13 @@ fn broadcast(Broadcast { operands, result, .. }: &Broadcast) -> Html {
     }
 }
 
-impl App {
+impl Explorer {
     /// It stays while its stops are visited, so it stands apart from the selection.
-    pub(in crate::web) fn trail(&self, link: &Scope<Self>) -> Html {
-        let Some(Trail { value, name, options, stops, more }) = &self.explorer.overlay.trail else {
+    pub(super) fn trail(&self, page: &Page) -> Html {
+        let Some(Trail { value, name, options, stops, more }) = &self.overlay.trail else {
             return Html::default();
         };
-        let parts = Parts(&self.on_request);
+        let parts = Parts(&page.on_request);
         let (icon, title) = if options.backward { (Icon::Up, "Sources of") } else { (Icon::Down, "Trail of") };
         let stop = |Stop { link, depth, value, ty, hue, fate }: &Stop| {
             let note = match (fate, options.backward) {
@@ -126,8 +128,8 @@ impl App {
                     {title}<code class="clipped">{name}</code>
                     <span class="spacer" />
                     <button class="button toggle" title="Go through casts, identities and views too"
-                        aria-pressed={options.casts.to_string()} onclick={ask(link, with_casts)}>{"Casts"}</button>
-                    {Icon::Close.button("Close the trail", ask(link, Question::Follow(None)))}
+                        aria-pressed={options.casts.to_string()} onclick={ask(page, with_casts)}>{"Casts"}</button>
+                    {Icon::Close.button("Close the trail", ask(page, Question::Follow(None)))}
                 </h3>
                 <ol>{for stops.iter().map(stop)}</ol>
                 if stops.is_empty() { <p class="muted">{"Nothing uses it."}</p> }
@@ -137,10 +139,10 @@ impl App {
     }
 
     /// For the inspector, while nothing is selected.
-    pub(in crate::web) fn summary(&self, link: &Scope<Self>) -> Html {
+    pub(super) fn summary(&self, page: &Page) -> Html {
         let row = |Count { label, count, query }: &Count| {
             html! {
-                <button class="op-link" onclick={search_for(link, query)}>
+                <button class="op-link" onclick={search_for(page, query)}>
                     <code class="clipped" title={label.clone()}>{label}</code><span class="place">{grouped(*count)}</span>
                 </button>
             }
@@ -148,9 +150,9 @@ impl App {
         let list = |title: &'static str, counts: &[Count]| {
             html! { <details><summary>{Icon::ChevronRight.view()}{title}</summary>{for counts.iter().map(row)}</details> }
         };
-        let summary = &self.explorer.summary;
+        let summary = &self.summary;
         html! {
-            if self.inspection.is_none() {
+            if page.get::<Inspector>().selection().is_none() {
                 <section aria-label="Summary">{list("Ops by name", &summary.ops)}{list("Values by type", &summary.types)}</section>
             }
         }

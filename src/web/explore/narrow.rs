@@ -1,27 +1,56 @@
 //! The controls for showing less of a large graph: focus and name scopes.
 
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::ask;
+use super::state::ExploreAction;
+use super::state::{Explorer, ask};
+use crate::ir::OpId;
 use crate::layout::{Focus, Reach};
-use crate::web::app::App;
-use crate::web::commands::{FOCUS, SCOPES};
+use crate::web::inspector::Inspector;
+use crate::web::page::{Command, Msg, Page};
 use crate::web::widgets::{Icon, Menu, counted, menu_item};
-use crate::workspace::explore::{Focused, Question};
+use crate::workspace::explore::{Focused, Question, Scopes};
 
-impl App {
+pub(super) const FOCUS: &[Command] = &[
+    Command::new("Neighbourhood", |page| focus(page, Reach::Within(2))).hint("What is a few edges away"),
+    Command::new("Backward slice", |page| focus(page, Reach::Backward)).hint("All that it is computed from"),
+    Command::new("Forward slice", |page| focus(page, Reach::Forward)).hint("All that is computed from it"),
+];
+
+pub(super) const SCOPES: &[Command] = &[
+    Command::new("Group by name scope", |page| scopes(page, false, Scopes::FoldAll))
+        .hint("One box for each scope in the locations"),
+    Command::new("Fold the selection's scope", |page| selected_op(page).and(scopes(page, true, Scopes::FoldSelected))),
+    Command::new("Fold all scopes", |page| scopes(page, true, Scopes::FoldAll)),
+    Command::new("Show every op", |page| scopes(page, true, Scopes::Off)),
+];
+
+fn selected_op(page: &Page) -> Option<OpId> {
+    page.get::<Inspector>().selection()?.details.focus
+}
+
+fn focus(page: &Page, reach: Reach) -> Option<Msg> {
+    Some(ExploreAction::Ask(Question::Focus(Some(Focus { op: selected_op(page)?, reach }))).into())
+}
+
+fn scopes(page: &Page, when_grouped: bool, scopes: Scopes) -> Option<Msg> {
+    let narrowing = &page.get::<Explorer>().overlay.narrowing;
+    let applies = narrowing.has_scopes && narrowing.is_grouped == when_grouped;
+    applies.then(|| ExploreAction::Ask(Question::Scopes(scopes)).into())
+}
+
+impl Explorer {
     /// For the bar above the graph.
-    pub(in crate::web) fn narrowing_menus(&self, link: &Scope<Self>) -> Html {
-        let narrowing = &self.explorer.overlay.narrowing;
-        let selected = self.inspection.as_ref().and_then(|inspection| inspection.details.focus);
+    pub(super) fn narrowing_menus(&self, page: &Page) -> Html {
+        let narrowing = &self.overlay.narrowing;
+        let selected = selected_op(page);
         let focus = |op| {
             let item = |label: &str, hint, reach| {
-                menu_item(label, hint, None, ask(link, Question::Focus(Some(Focus { op, reach }))))
+                menu_item(label, hint, None, ask(page, Question::Focus(Some(Focus { op, reach }))))
             };
             html! {
                 <Menu label="Focus" right=true>
-                    {self.items(link, FOCUS)}
+                    {page.menu_items(FOCUS)}
                     if let Some(other) = narrowing.focused.as_ref().filter(|other| other.focus.op != op) {
                         {item(&format!("Paths to {}", other.name), "Between the selection and the focus", Reach::Between(other.focus.op))}
                     }
@@ -33,7 +62,7 @@ impl App {
                 {for selected.map(focus)}
                 if narrowing.has_scopes {
                     <Menu label="Scopes" right=true>
-                        {self.items(link, SCOPES)}
+                        {page.menu_items(SCOPES)}
                     </Menu>
                 }
             </>
@@ -41,8 +70,8 @@ impl App {
     }
 
     /// Says that ops are left out, and which.
-    pub(in crate::web) fn focus_banner(&self, link: &Scope<Self>) -> Html {
-        let Some(Focused { focus, name, ops }) = &self.explorer.overlay.narrowing.focused else {
+    pub(super) fn focus_banner(&self, page: &Page) -> Html {
+        let Some(Focused { focus, name, ops }) = &self.overlay.narrowing.focused else {
             return Html::default();
         };
         let title = match focus.reach {
@@ -51,7 +80,7 @@ impl App {
             Reach::Forward => "Forward slice of".into(),
             Reach::Between(_) => "Paths through".into(),
         };
-        let within = |steps| ask(link, Question::Focus(Some(Focus { reach: Reach::Within(steps), ..*focus })));
+        let within = |steps| ask(page, Question::Focus(Some(Focus { reach: Reach::Within(steps), ..*focus })));
         html! {
             <section class="floating graph-banner" aria-label="Focus">
                 {title}{" "}<code class="clipped">{name}</code>{" "}<span class="muted">{counted(*ops, "op")}</span>
@@ -59,7 +88,7 @@ impl App {
                     {Icon::Minus.button("Fewer steps", within(steps.max(2) - 1))}
                     {Icon::Plus.button("More steps", within(steps.saturating_add(1)))}
                 }
-                {Icon::Close.button("End the focus", ask(link, Question::Focus(None)))}
+                {Icon::Close.button("End the focus", ask(page, Question::Focus(None)))}
             </section>
         }
     }

@@ -1,12 +1,11 @@
 //! The search box.
 
 use web_sys::HtmlInputElement;
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::{Exploration, ask, search_for};
-use crate::web::app::{App, Msg};
-use crate::web::commands::{Place, TRACE};
+use super::state::{ExploreAction, Explorer, ask, search_for};
+use crate::web::page::{Msg, Page, Slot};
+use crate::web::panes::{Pane, PaneAction};
 use crate::web::widgets::{Icon, grouped, with_code};
 use crate::workspace::explore::Question;
 
@@ -21,22 +20,26 @@ const EXAMPLES: [(&str, &str); 8] = [
     ("op<>(x: Value, x)", "By structure, in PDLL with the prelude"),
 ];
 
-impl App {
-    pub(in crate::web) fn search_box(&self, link: &Scope<Self>) -> Html {
-        let (explorer, overlay) = (&self.explorer, &self.explorer.overlay);
-        let oninput = link.callback(|event: InputEvent| {
-            Msg::Explore(Exploration::Typed(event.target_unchecked_into::<HtmlInputElement>().value()))
+pub(super) fn focus_search() -> Msg {
+    Msg::run(|page| page.focus(".search input", ""))
+}
+
+impl Explorer {
+    pub(super) fn search_box(&self, page: &Page) -> Html {
+        let overlay = &self.overlay;
+        let oninput = page.callback(|event: InputEvent| {
+            Msg::from(ExploreAction::Typed(event.target_unchecked_into::<HtmlInputElement>().value()))
         });
-        let onkeydown = link.batch_callback(|event: KeyboardEvent| match event.key().as_str() {
-            "Enter" => vec![Msg::Explore(Exploration::Ask(Question::NextHit { backward: event.shift_key() }))],
-            "Escape" => vec![Msg::Explore(Exploration::Query(String::new())), Msg::Focus(Place::Graph, "")],
+        let onkeydown = page.batch_callback(|event: KeyboardEvent| match event.key().as_str() {
+            "Enter" => vec![Msg::from(ExploreAction::Ask(Question::NextHit { backward: event.shift_key() }))],
+            "Escape" => vec![Msg::from(ExploreAction::Query(String::new())), PaneAction::Focus(Pane::Graph, "").into()],
             _ => Vec::new(),
         });
-        let is_asking = !explorer.query.trim().is_empty();
+        let is_asking = !self.query.trim().is_empty();
         let status = match (overlay.hit, overlay.hits) {
             _ if !is_asking || overlay.query_error.is_some() => String::new(),
-            (_, 0) if explorer.typing.is_some() => String::new(),
-            (_, 0) if self.log.status.is_some() => "None at this pass".into(),
+            (_, 0) if self.typing.is_some() => String::new(),
+            (_, 0) if page.lifecycle().is_log() => "None at this pass".into(),
             (_, 0) => "No hits".into(),
             (Some(hit), hits) => format!("{} of {}", grouped(hit + 1), grouped(hits)),
             (None, hits) => grouped(hits),
@@ -44,25 +47,22 @@ impl App {
         // Safari gives a clicked button no focus, and the list would be gone before the click.
         let keep_focus = |event: MouseEvent| event.prevent_default();
         let example = |(query, meaning): (&'static str, &'static str)| {
-            let onclick = link.batch_callback(move |_| {
-                vec![Msg::Explore(Exploration::Query(query.into())), Msg::Focus(Place::Search, "")]
-            });
+            let onclick =
+                page.batch_callback(move |_| vec![Msg::from(ExploreAction::Query(query.into())), focus_search()]);
             html! { <button class="menu-item" tabindex="-1" {onclick}><span><code>{query}</code><small>{meaning}</small></span></button> }
         };
         html! {
             <div class="search" role="search">
                 {Icon::Search.view()}
-                <input ref={&explorer.search_box} placeholder="Search…" aria-label="Search"
+                <input ref={&self.search_box} placeholder="Search…" aria-label="Search"
                     aria-keyshortcuts="/" spellcheck="false" autocomplete="off" {oninput} {onkeydown} />
                 <output>{status}</output>
                 if is_asking {
-                    {Icon::ChevronUp.button("Previous hit", ask(link, Question::NextHit { backward: true }))}
-                    {Icon::ChevronDown.button("Next hit", ask(link, Question::NextHit { backward: false }))}
-                    {Icon::Close.button("Clear the search", search_for(link, ""))}
-                    if let Some(error) = &overlay.query_error { <p class="menu-list query-error" role="status">{with_code(error)}</p> } else if self.log.status.is_some() {
-                        <div class="menu-list examples" onmousedown={keep_focus}>
-                            <button class="menu-item" onclick={TRACE.callback(link)}><span>{"Trace through all passes"}<small>{"Which pass adds it, and which removes it"}</small></span></button>
-                        </div>
+                    {Icon::ChevronUp.button("Previous hit", ask(page, Question::NextHit { backward: true }))}
+                    {Icon::ChevronDown.button("Next hit", ask(page, Question::NextHit { backward: false }))}
+                    {Icon::Close.button("Clear the search", search_for(page, ""))}
+                    if let Some(error) = &overlay.query_error { <p class="menu-list query-error" role="status">{with_code(error)}</p> } else {
+                        <div class="menu-list examples" onmousedown={keep_focus}>{page.slot(Slot::SearchMenu)}</div>
                     }
                 } else {
                     <kbd class="wide-only">{"/"}</kbd>

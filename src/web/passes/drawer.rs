@@ -1,12 +1,11 @@
 //! Above the bar: the passes, what the present one changed, and the ops by dialect over the whole log.
 
 use web_sys::HtmlInputElement;
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::send;
+use super::state::{LogView, send};
 use crate::layout::Tone;
-use crate::web::app::{App, Msg};
+use crate::web::page::{Msg, Page};
 use crate::web::stepping::{Following, counts, diff_line};
 use crate::web::widgets::{grouped, tone_style};
 use crate::workspace::passes::{ChangeRow, Chart, Command, Detail, Filter, RunRow, Status, Trace};
@@ -15,12 +14,12 @@ use crate::workspace::{Pick, Request};
 /// Neighbours in the chart get colours far apart.
 const TONES: [usize; 8] = [0, 4, 2, 6, 3, 1, 5, Tone::CLASSES.len() - 1];
 
-impl App {
-    pub(super) fn log_drawer(&self, status: &Status, link: &Scope<Self>) -> Html {
-        let Filter { words, hides_unchanged } = self.log.filter.clone();
-        let oninput = link.callback(move |event: InputEvent| {
+impl LogView {
+    pub(super) fn log_drawer(&self, status: &Status, page: &Page) -> Html {
+        let Filter { words, hides_unchanged } = self.filter.clone();
+        let oninput = page.callback(move |event: InputEvent| {
             let words = event.target_unchecked_into::<HtmlInputElement>().value();
-            Msg::Passes(Command::Filter(Filter { words, hides_unchanged }))
+            Command::Filter(Filter { words, hides_unchanged })
         });
         let flipped = Command::Filter(Filter { words: words.clone(), hides_unchanged: !hides_unchanged });
         html! {
@@ -29,10 +28,10 @@ impl App {
                     <h3>
                         {"Passes"}
                         <input class="field" placeholder="Pass or @function" aria-label="Filter the passes" spellcheck="false" ~defaultValue={words} {oninput} />
-                        <label><input type="checkbox" role="switch" class="switch" checked={hides_unchanged} onclick={send(link, flipped)} />{"Only changes"}</label>
+                        <label><input type="checkbox" role="switch" class="switch" checked={hides_unchanged} onclick={send(page, flipped)} />{"Only changes"}</label>
                     </h3>
                     <Following position={status.step}>
-                        {for status.rows.iter().map(|row| run(row, status, link))}
+                        {for status.rows.iter().map(|row| run(row, status, page))}
                         if status.rows.is_empty() {
                             <p>{"No pass fits the filter."}</p>
                         } else if status.listed > status.rows.len() {
@@ -42,19 +41,19 @@ impl App {
                 </section>
                 <section class="diff" aria-label="Changes">
                     <h3>{status.base.map_or("Changes".into(), |base| format!("Changes since step {base}"))}{for status.detail.counts.map(counts)}</h3>
-                    <div class="rows" tabindex="0">{changes(&status.detail, link)}</div>
+                    <div class="rows" tabindex="0">{changes(&status.detail, page)}</div>
                 </section>
                 <section class="chart" aria-label="Ops by dialect">
-                    {for status.trace.as_ref().map(|found| trace(found, link))}
+                    {for status.trace.as_ref().map(|found| trace(found, page))}
                     <h3>{"Ops by dialect"}</h3>
-                    {chart(status, link)}
+                    {chart(status, page)}
                 </section>
             </div>
         }
     }
 }
 
-fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &Status, link: &Scope<App>) -> Html {
+fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &Status, page: &Page) -> Html {
     let effect = match counts {
         None if *step > status.surveyed => html! { <span class="muted" title="Not compared yet">{"…"}</span> },
         // On its way from the worker, `Some(None)` becomes `None`.
@@ -72,7 +71,7 @@ fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &St
         == Some(*step);
     let class = classes!("row", (*counts == Some(Some([0; 3]))).then_some("quiet"));
     html! {
-        <button {class} role="option" tabindex={if is_tab_stop { "0" } else { "-1" }} title={flag.clone()} aria-selected={(*step == status.step).to_string()} onclick={send(link, Command::Go(*step))}>
+        <button {class} role="option" tabindex={if is_tab_stop { "0" } else { "-1" }} title={flag.clone()} aria-selected={(*step == status.step).to_string()} onclick={send(page, Command::Go(*step))}>
             <span class="number">{step}</span>
             <span class="title clipped">{name}<code class="root">{" "}{anchor}</code></span>
             if *failed { <span class="badge mark-error">{"failed"}</span> }
@@ -82,10 +81,10 @@ fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &St
     }
 }
 
-fn changes(Detail { gaps, messages, counts, rows, .. }: &Detail, link: &Scope<App>) -> Html {
+fn changes(Detail { gaps, messages, counts, rows, .. }: &Detail, page: &Page) -> Html {
     let row = |ChangeRow { lines, how, target, .. }: &ChangeRow| {
         let target = *target;
-        let onclick = link.batch_callback(move |_| target.map(|it| Msg::Send(Request::Select(Pick::Link(it)))));
+        let onclick = page.batch_callback(move |_| target.map(|it| Msg::from(Request::Select(Pick::Link(it)))));
         html! {
             <button class="pair" disabled={target.is_none()} {onclick}>
                 {for lines.iter().map(|line| line.as_ref().map_or(html! { <div /> }, diff_line))}
@@ -106,7 +105,7 @@ fn changes(Detail { gaps, messages, counts, rows, .. }: &Detail, link: &Scope<Ap
     }
 }
 
-fn chart(Status { chart: Chart { dialects, bars }, step, .. }: &Status, link: &Scope<App>) -> Html {
+fn chart(Status { chart: Chart { dialects, bars }, step, .. }: &Status, page: &Page) -> Html {
     let tone = |dialect: usize| tone_style(Tone::CLASSES[TONES[dialect.min(TONES.len() - 1)]]);
     let tallest = bars.iter().map(|(_, ops)| ops.iter().sum()).max().unwrap_or(0usize).max(1);
     let present = bars.iter().rfind(|(at, _)| at <= step);
@@ -117,7 +116,7 @@ fn chart(Status { chart: Chart { dialects, bars }, step, .. }: &Status, link: &S
         let (label, current) =
             (format!("Step {at}: {} ops", grouped(ops.iter().sum())), present.is_some_and(|it| it.0 == *at));
         html! {
-            <button tabindex="-1" title={label.clone()} aria-label={label} aria-current={current.to_string()} onclick={send(link, Command::Go(*at))}>
+            <button tabindex="-1" title={label.clone()} aria-label={label} aria-current={current.to_string()} onclick={send(page, Command::Go(*at))}>
                 {for ops.iter().enumerate().filter(|it| *it.1 > 0).map(piece)}
             </button>
         }
@@ -126,10 +125,10 @@ fn chart(Status { chart: Chart { dialects, bars }, step, .. }: &Status, link: &S
     html! { <><div class="bars">{for bars.iter().map(bar)}</div><ul>{for dialects.iter().enumerate().map(key)}</ul></> }
 }
 
-fn trace(Trace { subject, events }: &Trace, link: &Scope<App>) -> Html {
+fn trace(Trace { subject, events }: &Trace, page: &Page) -> Html {
     let event = |(verb, row): &(String, RunRow)| {
         html! {
-            <button class="row" onclick={send(link, Command::Go(row.step))}>
+            <button class="row" onclick={send(page, Command::Go(row.step))}>
                 <span class="number">{row.step}</span>
                 <span class="title"><span class="muted">{verb}{" "}</span>{&row.name}</span>
             </button>

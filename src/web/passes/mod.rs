@@ -1,91 +1,90 @@
 //! The timeline of a pass log, in the place and with the parts of the stepper's.
 
 mod drawer;
+mod state;
 
-use yew::html::Scope;
+pub(super) use state::LogView;
+
 use yew::prelude::*;
 
-use super::app::{App, Msg};
-use super::commands::{THIS_IR, TRACE};
-use super::stepping::{Action, scrubber};
+use super::explore::Explorer;
+use super::inspector::Inspector;
+use super::page::{self, Feature, Group, Msg, Page, Slot};
+use super::stepping::scrubber;
+use super::texts::TextAction;
 use super::widgets::{Icon, Menu};
 use crate::layout::Target;
-use crate::workspace::Request;
-use crate::workspace::passes::{Command, Filter, Status};
-use crate::workspace::stepping::{self, Goal};
+use crate::lifecycle::Change;
+use crate::workspace::Response;
+use crate::workspace::passes::{Command, Status};
+use state::send;
 
-#[derive(Default)]
-pub(super) struct LogView {
-    /// `None` unless the text is a log.
-    pub status: Option<Box<Status>>,
-    filter: Filter,
-    pub is_closed: bool,
-    /// A trace takes the focus when it comes.
-    awaits_trace: bool,
-    /// How far the survey was when its next slice was asked for.
-    surveying: Option<usize>,
+const TRACE: page::Command = page::Command::new("Trace", |page| in_log(page, |_| Command::Trace))
+    .hint("The passes that add and remove an op")
+    .on("T");
+
+const TIMELINE: &[page::Command] = &[
+    page::Command::new("Step", |page| in_log(page, |_| Command::Next { backward: false })).on(". F10"),
+    page::Command::new("Back", |page| in_log(page, |_| Command::Next { backward: true })).on(", Shift+F10"),
+    page::Command::new("Run", |page| in_log(page, |status| Command::Go(status.steps))).on("> F8"),
+    page::Command::new("To the start", |page| in_log(page, |_| Command::Go(1))).on("<"),
+    TRACE,
+];
+
+const THIS_IR: &[page::Command] = &[
+    page::Command::new("Open on its own", |page| in_log(page, |_| Command::Adopt))
+        .hint("To edit it or try patterns; Undo brings the log back"),
+    page::Command::new("Copy", |page| in_log(page, |status| TextAction::Copy(status.step))),
+    page::Command::new("Download", |page| in_log(page, |status| TextAction::Download(status.step))),
+];
+
+fn in_log<M: Into<Msg>>(page: &Page, message: fn(&Status) -> M) -> Option<Msg> {
+    page.get::<LogView>().status.as_deref().map(|status| message(status).into())
 }
 
-fn send(link: &Scope<App>, command: Command) -> Callback<MouseEvent> {
-    link.callback(move |_| Msg::Passes(command.clone()))
-}
-
-impl App {
-    pub(super) fn browse(&mut self, command: Command) {
-        if let Command::Filter(filter) = &command {
-            self.log.filter = filter.clone();
+impl Feature for LogView {
+    fn view(&self, slot: Slot, page: &Page) -> Html {
+        match (slot, &self.status) {
+            (Slot::Timeline, Some(status)) => self.log_timeline(status, page),
+            (Slot::InspectorLead, Some(_)) => trace_offer(page),
+            (Slot::SearchMenu, Some(_)) => html! {
+                <button class="menu-item" onclick={TRACE.callback(page)}><span>{"Trace through all passes"}<small>{"Which pass adds it, and which removes it"}</small></span></button>
+            },
+            _ => Html::default(),
         }
-        if matches!(command, Command::Trace) {
-            (self.log.is_closed, self.log.awaits_trace) = (false, true);
-            self.settle_search();
-        }
-        self.send(Request::Passes(command));
     }
 
-    pub(super) fn browsed(&mut self, status: Option<Box<Status>>) {
-        // Any answer tells how far the survey is, but one request at a time carries it on.
-        let behind = status.as_ref().filter(|status| status.surveyed < status.steps).map(|status| status.surveyed);
-        if std::mem::replace(&mut self.log.surveying, behind) != behind && behind.is_some() {
-            self.bridge.send(Request::Passes(Command::Resume));
-        }
-        if status.as_ref().is_some_and(|status| status.trace.is_some()) && std::mem::take(&mut self.log.awaits_trace) {
-            self.focusing = Some((".trace .rows", ""));
-        }
-        if status.is_none() {
-            self.log.filter = Filter::default();
-        }
-        self.log.status = status;
+    fn commands(&self) -> &'static [Group] {
+        &[("Timeline", TIMELINE), ("This IR", THIS_IR)]
     }
 
-    /// Does what the stepper's keys and buttons mean in a log. Gives back what means the same in both.
-    pub(super) fn act_on_log(&mut self, action: Action) -> Option<Action> {
-        let Some(status) = &self.log.status else { return Some(action) };
-        match action {
-            Action::Step => self.browse(Command::Next { backward: false }),
-            Action::Command(stepping::Command::Go(goal)) => self.browse(match goal {
-                Goal::Back => Command::Next { backward: true },
-                Goal::At(moment) => Command::Go(moment.step),
-                _ => Command::Go(status.steps),
-            }),
-            Action::Drawer(is_open) => self.log.is_closed = !is_open,
-            Action::Play | Action::Flip => {}
-            action => return Some(action),
-        }
+    fn receive(&mut self, response: Response, page: &Page) -> Option<Response> {
+        let Response::Passes(status) = response else { return Some(response) };
+        self.set_status(status, page);
         None
     }
 
-    /// For the inspector. While there is a search, it is that which a trace follows.
-    pub(super) fn trace_offer(&self, link: &Scope<Self>) -> Html {
-        let is_op = self.inspection.as_ref().is_some_and(|inspection| matches!(inspection.target, Target::Op(_)));
-        html! {
-            if is_op && self.log.status.is_some() && self.explorer.query.trim().is_empty() {
-                <section><button class="button outlined" onclick={TRACE.callback(link)}>{"Which pass made this?"}</button></section>
-            }
+    fn changed(&mut self, change: Change, page: &Page) {
+        if change == Change::Reset {
+            self.set_status(None, page);
         }
     }
+}
 
-    pub(super) fn log_timeline(&self, status: &Status, link: &Scope<Self>) -> Html {
-        let (row, is_closed) = (&status.detail.row, self.log.is_closed);
+/// For the inspector. While there is a search, it is that which a trace follows.
+fn trace_offer(page: &Page) -> Html {
+    let is_op =
+        page.get::<Inspector>().selection().is_some_and(|inspection| matches!(inspection.target, Target::Op(_)));
+    html! {
+        if is_op && page.get::<Explorer>().query.trim().is_empty() {
+            <section><button class="button outlined" onclick={TRACE.callback(page)}>{"Which pass made this?"}</button></section>
+        }
+    }
+}
+
+impl LogView {
+    fn log_timeline(&self, status: &Status, page: &Page) -> Html {
+        let (row, is_closed) = (&status.detail.row, self.is_closed);
         let (at_start, at_end) = (status.step == 1, status.step == status.steps);
         let (icon, label) =
             if is_closed { (Icon::ChevronUp, "Show the details") } else { (Icon::ChevronDown, "Hide the details") };
@@ -102,23 +101,23 @@ impl App {
                         <p><code>{&row.name}</code>{" failed"}{for error.map(|error| format!(": {error}"))}</p>
                     </div>
                 }
-                if !is_closed { {self.log_drawer(status, link)} }
+                if !is_closed { {self.log_drawer(status, page)} }
                 <div class="timeline-bar">
                     <div class="transport">
-                        <button class="button square" aria-label="To the start" title="To the start (<)" disabled={at_start} onclick={send(link, Command::Go(1))}>{Icon::ToStart.view()}</button>
-                        <button class="button" title="The pass before (,)" disabled={at_start} onclick={send(link, Command::Next { backward: true })}>{Icon::StepBack.view()}{"Back"}</button>
-                        <button class="button primary" title="The next pass (.)" disabled={at_end} onclick={send(link, Command::Next { backward: false })}>{Icon::StepForward.view()}{"Step"}</button>
-                        <button class="button square" aria-label="To the end" title="To the end (>)" disabled={at_end} onclick={send(link, Command::Go(status.steps))}>{Icon::ToEnd.view()}</button>
+                        <button class="button square" aria-label="To the start" title="To the start (<)" disabled={at_start} onclick={send(page, Command::Go(1))}>{Icon::ToStart.view()}</button>
+                        <button class="button" title="The pass before (,)" disabled={at_start} onclick={send(page, Command::Next { backward: true })}>{Icon::StepBack.view()}{"Back"}</button>
+                        <button class="button primary" title="The next pass (.)" disabled={at_end} onclick={send(page, Command::Next { backward: false })}>{Icon::StepForward.view()}{"Step"}</button>
+                        <button class="button square" aria-label="To the end" title="To the end (>)" disabled={at_end} onclick={send(page, Command::Go(status.steps))}>{Icon::ToEnd.view()}</button>
                     </div>
-                    {scrubber(status.step, status.steps, "", link)}
+                    {scrubber(status.step, status.steps, "", page.callback(Command::Go))}
                     <p class="now clipped" role="status" title={row.flag.clone()}>
                         <strong>{&row.name}</strong>
                         if !row.anchor.is_empty() { <span class="muted">{" on "}</span><code>{&row.anchor}</code> }
                     </p>
-                    <button class="button" title="When the hits of the search, or else the selected op, come and go (T)" onclick={send(link, Command::Trace)}>{"Trace"}</button>
-                    <button class="button toggle" title="Compare other steps with this one" aria-pressed={pin.is_none().to_string()} onclick={send(link, Command::CompareWith(pin))}>{pinned}</button>
-                    <Menu label="This IR" right=true>{self.items(link, THIS_IR)}</Menu>
-                    {icon.button(label, link.callback(move |_| Action::Drawer(is_closed)))}
+                    <button class="button" title="When the hits of the search, or else the selected op, come and go (T)" onclick={send(page, Command::Trace)}>{"Trace"}</button>
+                    <button class="button toggle" title="Compare other steps with this one" aria-pressed={pin.is_none().to_string()} onclick={send(page, Command::CompareWith(pin))}>{pinned}</button>
+                    <Menu label="This IR" right=true>{page.menu_items(THIS_IR)}</Menu>
+                    {icon.button(label, page.callback(move |_| Msg::run(move |page| page.get_mut::<LogView>().is_closed = !is_closed)))}
                 </div>
             </footer>
         }

@@ -1,91 +1,84 @@
 //! The bar at the bottom: buttons, the scrubber, and the step in one line.
 
 use web_sys::HtmlInputElement;
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::{Action, go, prose};
+use super::commands::THIS_IR;
+use super::state::{StepAction, Stepper, go, prose};
 use crate::rewrite::EndKind;
-use crate::source::Severity;
-use crate::web::app::{App, Msg};
-use crate::web::commands::{Place, THIS_IR};
+use crate::web::page::Page;
 use crate::web::panes;
+use crate::web::texts::{TextAction, Texts};
 use crate::web::widgets::{Icon, Menu, counted};
 use crate::workspace::TextKind;
 use crate::workspace::stepping::{Command, Goal, Moment, Status};
 
-impl App {
-    pub fn timeline(&self, link: &Scope<Self>) -> Html {
-        let stepper = &self.stepper;
-        let is_open = stepper.drawer.unwrap_or_else(|| self.texts.front == TextKind::Patterns && !panes::are_tabs());
+impl Stepper {
+    pub(super) fn timeline(&self, page: &Page) -> Html {
+        let is_open =
+            self.drawer.unwrap_or_else(|| page.get::<Texts>().front == TextKind::Patterns && !panes::are_tabs());
         let (icon, label) =
             if is_open { (Icon::ChevronDown, "Hide the details") } else { (Icon::ChevronUp, "Show the details") };
-        let manual = stepper.manual;
+        let manual = self.manual;
         html! {
             <footer class="timeline" aria-label="Timeline">
-                {for banner(&stepper.status, link)}
-                if is_open { {self.drawer(link)} }
+                {for banner(&self.status, page)}
+                if is_open { {self.drawer(page)} }
                 <div class="timeline-bar">
-                    {self.transport(link)}
-                    {scrubber(stepper.status.moment.step, stepper.status.found, if stepper.status.end.is_some() { "" } else { "+" }, link)}
-                    <p class="now clipped" role="status">{now(&stepper.status, self.patterns_have_errors(), link)}</p>
-                    {views(&stepper.status, link)}
+                    {self.transport(page)}
+                    {scrubber(self.status.moment.step, self.status.found, if self.status.end.is_some() { "" } else { "+" }, page.callback(|step| go(Goal::At(Moment::applied(step)))))}
+                    <p class="now clipped" role="status">{now(&self.status, page.get::<Texts>().errors(TextKind::Patterns) > 0, page)}</p>
+                    {views(&self.status, page)}
                     <button
                         class="button toggle"
                         aria-pressed={manual.to_string()}
                         title="Mark every place where something applies, and pick one yourself"
-                        onclick={link.callback(move |_| Action::Command(Command::Manual(!manual)))}
+                        onclick={page.callback(move |_| StepAction::Command(Command::Manual(!manual)))}
                     >
                         {"Manual"}
                     </button>
-                    <Menu label="This IR" right=true>{self.items(link, THIS_IR)}</Menu>
-                    {icon.button(label, link.callback(move |_| Action::Drawer(!is_open)))}
+                    <Menu label="This IR" right=true>{page.menu_items(THIS_IR)}</Menu>
+                    {icon.button(label, page.callback(move |_| StepAction::Drawer(!is_open)))}
                 </div>
             </footer>
         }
     }
 
-    fn patterns_have_errors(&self) -> bool {
-        self.texts.patterns.problems.iter().any(|problem| problem.severity == Severity::Error)
-    }
-
-    fn transport(&self, link: &Scope<Self>) -> Html {
-        let stepper = &self.stepper;
-        let (at_start, at_end) = (stepper.status.moment.step == 0, !stepper.can_step());
+    fn transport(&self, page: &Page) -> Html {
+        let (at_start, at_end) = (self.status.moment.step == 0, !self.can_step());
         let button = |class: &'static str,
                       icon: Icon,
                       label: &'static str,
                       hint: &'static str,
                       disabled: bool,
-                      action: fn() -> Action| {
+                      action: fn() -> StepAction| {
             html! {
-                <button class={classes!("button", class)} aria-label={label} title={hint} {disabled} onclick={link.callback(move |_| action())}>
+                <button class={classes!("button", class)} aria-label={label} title={hint} {disabled} onclick={page.callback(move |_| action())}>
                     {icon.view()}
                     if class != "square" { {label} }
                 </button>
             }
         };
-        let (play, playing) = if stepper.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        let (play, playing) = if self.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
         html! {
             <div class="transport">
                 {button("square", Icon::ToStart, "To the start", "To the start (<)", at_start, || go(Goal::At(Moment::default())))}
                 {button("", Icon::StepBack, "Back", "One step back (, or Shift+F10)", at_start, || go(Goal::Back))}
-                {button("primary", Icon::StepForward, "Step", "Match and apply the next step (. or F10)", at_end, || Action::Step)}
-                if stepper.status.running {
-                    {button("run", Icon::Stop, "Stop", "Stop here", false, || Action::Command(Command::Stop))}
+                {button("primary", Icon::StepForward, "Step", "Match and apply the next step (. or F10)", at_end, || StepAction::Step)}
+                if self.status.running {
+                    {button("run", Icon::Stop, "Stop", "Stop here", false, || StepAction::Command(Command::Stop))}
                 } else {
                     {button("run", Icon::ToEnd, "Run", "To the end, a breakpoint, or a step that breaks the IR (> or F8)", at_end, || go(Goal::Run))}
                 }
-                {button("square", play, playing, "Play or pause (P)", at_end, || Action::Play)}
+                {button("square", play, playing, "Play or pause (P)", at_end, || StepAction::Play)}
             </div>
         }
     }
 }
 
-pub(in crate::web) fn scrubber(step: usize, found: usize, suffix: &str, link: &Scope<App>) -> Html {
-    let oninput = link.callback(|event: InputEvent| {
-        go(Goal::At(Moment::applied(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize)))
-    });
+pub(in crate::web) fn scrubber(step: usize, found: usize, suffix: &str, on_move: Callback<usize>) -> Html {
+    let oninput = on_move
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize);
     html! {
         <>
             <input
@@ -104,7 +97,7 @@ pub(in crate::web) fn scrubber(step: usize, found: usize, suffix: &str, link: &S
     }
 }
 
-fn now(status: &Status, has_errors: bool, link: &Scope<App>) -> Html {
+fn now(status: &Status, has_errors: bool, page: &Page) -> Html {
     let hint = |text: &str| html! { <span class="muted">{text}</span> };
     match (&status.detail, status.rows.first()) {
         _ if status.running => hint("Running…"),
@@ -112,7 +105,7 @@ fn now(status: &Status, has_errors: bool, link: &Scope<App>) -> Html {
             html! { <><strong>{&detail.row.title}</strong>{hint(" on ")}<code>{&detail.row.root}</code></> }
         }
         _ if status.patterns.is_empty() => html! {
-            <button class="link muted" onclick={link.callback(|_| Msg::Focus(Place::Text(TextKind::Patterns), ""))}>
+            <button class="link muted" onclick={page.callback(|_| TextAction::Focus(TextKind::Patterns, ""))}>
                 {if has_errors { "The patterns have errors" } else { "No patterns yet. Write one, or pick a library" }}
             </button>
         },
@@ -122,11 +115,11 @@ fn now(status: &Status, has_errors: bool, link: &Scope<App>) -> Html {
     }
 }
 
-fn views(status: &Status, link: &Scope<App>) -> Html {
+fn views(status: &Status, page: &Page) -> Html {
     let now = status.moment;
     let view = |label: &'static str, matched: bool| {
         let (checked, onclick) =
-            (now.step > 0 && now.matched == matched, link.callback(move |_| go(Goal::At(Moment { matched, ..now }))));
+            (now.step > 0 && now.matched == matched, page.callback(move |_| go(Goal::At(Moment { matched, ..now }))));
         html! { <button role="radio" aria-checked={checked.to_string()} disabled={now.step == 0} {onclick}>{label}</button> }
     };
     html! {
@@ -138,7 +131,7 @@ fn views(status: &Status, link: &Scope<App>) -> Html {
 }
 
 /// Why the timeline has paused or ended here, if it is not for the usual reason.
-fn banner(status: &Status, link: &Scope<App>) -> Option<Html> {
+fn banner(status: &Status, page: &Page) -> Option<Html> {
     let (moment, detail) = (status.moment, status.detail.as_ref());
     let end = status.end.as_ref().filter(|end| end.kind != EndKind::Done && moment.position() == status.found);
     let problem = detail.filter(|_| !moment.matched).and_then(|detail| Some((detail, detail.row.problem.as_ref()?)));
@@ -161,7 +154,7 @@ fn banner(status: &Status, link: &Scope<App>) -> Option<Html> {
             {icon.view()}
             <p>{prose(&message)}</p>
             if let Some(span) = span {
-                <button class="button outlined" onclick={link.callback(move |_| Action::Show(span.start))}>{"Show the pattern"}</button>
+                <button class="button outlined" onclick={page.callback(move |_| StepAction::Show(span.start))}>{"Show the pattern"}</button>
             }
         </div>
     })

@@ -1,21 +1,20 @@
 //! Above the bar: the list of steps, the present one as matched and as applied, and the patterns with their switches.
 
 use web_sys::{Element, HtmlElement, HtmlInputElement};
-use yew::html::Scope;
 use yew::prelude::*;
 
-use super::{Action, go, pointing, prose};
+use super::state::{StepAction, Stepper, go, pointing, prose};
 use crate::rewrite::Options;
-use crate::web::app::{App, Msg};
+use crate::web::page::{Msg, Page};
 use crate::web::widgets::{CountField, Icon, counted};
 use crate::workspace::stepping::{
     BindingRow, Breakpoint, Choice, Command, Detail, DiffLine, Goal, Moment, PatternRow, Status, StepRow, Tally,
 };
 use crate::workspace::{Pick, Request};
 
-impl App {
-    pub(super) fn drawer(&self, link: &Scope<Self>) -> Html {
-        let status = &self.stepper.status;
+impl Stepper {
+    pub(super) fn drawer(&self, page: &Page) -> Html {
+        let status = &self.status;
         let (detail, moment) = (status.detail.as_ref(), status.moment);
         let current = |matched: bool| (detail.is_some() && moment.matched == matched).then_some("current");
         html! {
@@ -24,18 +23,18 @@ impl App {
                     <h3>
                         {"Steps"}
                         if let Some(step) = status.fork {
-                            <button class="link" title={format!("Restore what followed before step {step} was picked")} onclick={link.callback(|_| Action::Command(Command::Unfork))}>
+                            <button class="link" title={format!("Restore what followed before step {step} was picked")} onclick={page.callback(|_| StepAction::Command(Command::Unfork))}>
                                 {"Undo the last choice"}
                             </button>
                         }
                     </h3>
-                    <Following position={moment.step}>{steps(status, link)}</Following>
+                    <Following position={moment.step}>{steps(status, page)}</Following>
                 </section>
                 if let Some((choices, count)) = &status.choices {
                     <section class="bindings current mark-matched" aria-label="Choices">
                         <h3>{"Pick the next step"}<span class="muted">{count}</span></h3>
                         <div class="rows">
-                            {for choices.iter().map(|choice| self::choice(choice, link))}
+                            {for choices.iter().map(|choice| self::choice(choice, page))}
                             if *count > choices.len() { <p>{"Select an op to apply a pattern further on."}</p> }
                             if *count == 0 { <p>{"Nothing applies here."}</p> }
                         </div>
@@ -43,7 +42,7 @@ impl App {
                 } else {
                     <section class={classes!("bindings", "mark-matched", current(true))} aria-label="Matched">
                         <h3>{"Matched"}</h3>
-                        <div class="rows">{matched(detail, link)}</div>
+                        <div class="rows">{matched(detail, page)}</div>
                     </section>
                 }
                 <section class={classes!("diff", "mark-added", current(false))} aria-label="Applied">
@@ -52,7 +51,7 @@ impl App {
                 </section>
                 <section class="switches" aria-label="Pattern list">
                     <h3>{"Patterns"}<span class="muted">{"fired"}</span></h3>
-                    <div class="rows">{switches(status, &self.stepper.options, link)}</div>
+                    <div class="rows">{switches(status, &self.options, page)}</div>
                 </section>
             </div>
         }
@@ -84,11 +83,11 @@ pub(in crate::web) fn Following(props: &FollowingProps) -> Html {
     html! { <div class="rows" role="listbox" aria-label="Steps" ref={list}>{props.children.clone()}</div> }
 }
 
-fn steps(status: &Status, link: &Scope<App>) -> Html {
+fn steps(status: &Status, page: &Page) -> Html {
     let row = |step: usize, class: Option<&'static str>, content: Html| {
         let class = classes!("row", class, (step > status.moment.step).then_some("ahead"));
         let (selected, onclick) =
-            (step == status.moment.step, link.callback(move |_| go(Goal::At(Moment::applied(step)))));
+            (step == status.moment.step, page.callback(move |_| go(Goal::At(Moment::applied(step)))));
         html! { <button {class} role="option" tabindex={if selected { "0" } else { "-1" }} aria-selected={selected.to_string()} {onclick}><span class="number">{step}</span>{content}</button> }
     };
     let step = |StepRow { number, kind, title, root, manual, breakpoint, problem }: &StepRow| {
@@ -120,10 +119,10 @@ fn steps(status: &Status, link: &Scope<App>) -> Html {
     }
 }
 
-fn choice(Choice { action, title, root }: &Choice, link: &Scope<App>) -> Html {
-    let (action, (onmouseenter, onmouseleave)) = (*action, pointing(link, &[], Some(root.target)));
+fn choice(Choice { action, title, root }: &Choice, page: &Page) -> Html {
+    let (action, (onmouseenter, onmouseleave)) = (*action, pointing(page, &[], Some(root.target)));
     html! {
-        <button class="row" title="Apply this one" onclick={link.callback(move |_| Action::Command(Command::Choose(action)))} {onmouseenter} {onmouseleave}>
+        <button class="row" title="Apply this one" onclick={page.callback(move |_| StepAction::Command(Command::Choose(action)))} {onmouseenter} {onmouseleave}>
             {Icon::Play.view()}
             <span class="title clipped">{title}</span>
             <code class="root clipped" title={root.label.clone()}>{if root.place.is_empty() { &root.label } else { &root.place }}</code>
@@ -131,21 +130,21 @@ fn choice(Choice { action, title, root }: &Choice, link: &Scope<App>) -> Html {
     }
 }
 
-fn matched(detail: Option<&Detail>, link: &Scope<App>) -> Html {
+fn matched(detail: Option<&Detail>, page: &Page) -> Html {
     let Some(detail) = detail else { return html! { <p>{"What each variable of the pattern stands for."}</p> } };
     let step = detail.row.number;
     let row = |BindingRow { name, value, note, target, mentions }: &BindingRow| {
-        let (onmouseenter, onmouseleave) = pointing(link, mentions, *target);
+        let (onmouseenter, onmouseleave) = pointing(page, mentions, *target);
         let (target, definition) = (*target, mentions.first().map(|span| span.start));
         // What was matched may be gone once the step is applied.
-        let select = link.batch_callback(move |_| {
-            let select = target.map(|target| Msg::Send(Request::Select(Pick::Link(target))));
+        let select = page.batch_callback(move |_| {
+            let select = target.map(|target| Msg::from(Request::Select(Pick::Link(target))));
             [go(Goal::At(Moment { step, matched: true })).into()].into_iter().chain(select).collect::<Vec<Msg>>()
         });
         html! {
             <tr {onmouseenter} {onmouseleave}>
                 <th scope="row">
-                    <button class="variable" title="Show it in the pattern" onclick={link.batch_callback(move |_| definition.map(|at| Msg::from(Action::Show(at))))}>{name}</button>
+                    <button class="variable" title="Show it in the pattern" onclick={page.batch_callback(move |_| definition.map(|at| Msg::from(StepAction::Show(at))))}>{name}</button>
                 </th>
                 <td title={format!("{value} {note}")}>
                     <button class="clipped" onclick={select}><code>{value}{" "}<span class="muted">{note}</span></code></button>
@@ -184,9 +183,9 @@ fn applied(detail: Option<&Detail>) -> Html {
     }
 }
 
-fn switches(status: &Status, options: &Options, link: &Scope<App>) -> Html {
+fn switches(status: &Status, options: &Options, page: &Page) -> Html {
     let switch = |label: &str, on: bool, disabled: bool, changed: Options| {
-        let onchange = link.callback(move |_| Action::Options(changed.clone()));
+        let onchange = page.callback(move |_| StepAction::Options(changed.clone()));
         html! { <input type="checkbox" role="switch" class="switch" aria-label={label.to_owned()} checked={on} {disabled} {onchange} /> }
     };
     let tally = |Tally { so_far, in_all }: Tally| {
@@ -200,7 +199,7 @@ fn switches(status: &Status, options: &Options, link: &Scope<App>) -> Html {
         html! {
             <div class="row">
                 {switch(name, is_on && missing.is_none(), missing.is_some(), changed)}
-                <button class="title link clipped" onclick={link.callback(move |_| Action::Show(offset))}>{name}</button>
+                <button class="title link clipped" onclick={page.callback(move |_| StepAction::Show(offset))}>{name}</button>
                 if let Some(native) = missing { <span class="badge" title={format!("It calls {native}")}>{"C++"}</span> }
                 {tally(*fired)}
                 <button
@@ -208,7 +207,7 @@ fn switches(status: &Status, options: &Options, link: &Scope<App>) -> Html {
                     title="Breakpoint"
                     aria-label={format!("Breakpoint on {name}")}
                     aria-pressed={breakpoint.to_string()}
-                    onclick={link.callback(move |_| Action::Command(Command::Break(paused.clone())))}
+                    onclick={page.callback(move |_| StepAction::Command(Command::Break(paused.clone())))}
                 />
             </div>
         }
@@ -219,10 +218,10 @@ fn switches(status: &Status, options: &Options, link: &Scope<App>) -> Html {
         html! { <label class="row quiet">{switch(label, !*field(&mut changed), false, changed)}<span class="title clipped">{label}</span>{tally(fired)}</label> }
     };
     let current = options.clone();
-    let set_limit = link.batch_callback(move |event: Event| {
+    let set_limit = page.batch_callback(move |event: Event| {
         let mut changed = current.clone();
         changed.limit = event.target_unchecked_into::<HtmlInputElement>().value().parse().ok()?;
-        Some(Msg::from(Action::Options(changed)))
+        Some(Msg::from(StepAction::Options(changed)))
     });
     let [dead, folded, merged] = status.cleanups;
     html! {

@@ -1,0 +1,67 @@
+//! Sorts the files that were opened together.
+
+use super::event::{Contents, Input, Job};
+use super::kind::FileKind;
+use crate::source::{self, Diagnostic};
+use crate::workspace::Request;
+
+/// Files that came together, by what they are for.
+pub(super) struct Sorted<H> {
+    /// Its name and kind, and the job that opens it.
+    pub document: Option<(String, FileKind, Job<H>)>,
+    /// Their name and text.
+    pub patterns: Option<(String, String)>,
+    pub tables: Vec<String>,
+}
+
+impl<H> Sorted<H> {
+    pub fn new(inputs: Vec<Input<H>>) -> Result<Self, String> {
+        let mut sorted = Sorted { document: None, patterns: None, tables: Vec::new() };
+        let mut texts: Vec<(String, serde_bytes::ByteBuf)> = Vec::new();
+        let count = inputs.len();
+        for Input { name, kind, contents } in inputs {
+            match (kind, contents) {
+                (_, Contents::Handle(handle)) => sorted.document = Some((name, kind, Job::Open(handle))),
+                (FileKind::Ir, Contents::Bytes(bytes)) => texts.push((name, bytes.into())),
+                (FileKind::SavedDocument, _) if count > 1 => {
+                    return Err(format!("Not opened: {name} is a saved document, which must be opened by itself."));
+                }
+                (FileKind::SavedDocument, Contents::Bytes(bytes)) => {
+                    sorted.document = Some((name, kind, Job::Request(Request::Open(bytes))));
+                }
+                (FileKind::DialectTable, Contents::Bytes(bytes)) => sorted.tables.push(decode(&name, bytes)?),
+                (FileKind::Patterns, Contents::Bytes(bytes)) => {
+                    if let Some((first, _)) = &sorted.patterns {
+                        return Err(format!("Not opened: {first} and {name} both hold patterns. Open one of them."));
+                    }
+                    sorted.patterns = Some((name.clone(), decode(&name, bytes)?));
+                }
+            }
+        }
+        if texts.len() > 1 {
+            sorted.document = Some((common_name(&texts), FileKind::Ir, Job::Request(Request::OpenTogether(texts))));
+        } else if let Some((name, bytes)) = texts.pop() {
+            sorted.document = Some((name, FileKind::Ir, Job::Request(Request::Open(bytes.into_vec()))));
+        }
+        Ok(sorted)
+    }
+}
+
+fn decode(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    let (text, problems) = source::decode(bytes);
+    match problems.into_iter().find(Diagnostic::is_error) {
+        Some(error) if text.is_empty() => Err(format!("Not opened: {name}: {}", error.message)),
+        _ => Ok(text),
+    }
+}
+
+/// What to call several files that are opened as one log.
+fn common_name<T>(files: &[(String, T)]) -> String {
+    let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
+    let folder = |name: &&str| name.split_once('/').map(|(folder, _)| folder.to_owned());
+    match names.first().and_then(folder) {
+        Some(first) if names.iter().all(|name| folder(name).as_ref() == Some(&first)) => first,
+        _ if names.len() == 2 => names.join(" and "),
+        _ => format!("{} files", names.len()),
+    }
+}

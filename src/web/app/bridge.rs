@@ -1,0 +1,55 @@
+//! The page's end of the worker.
+
+use gloo::events::EventListener;
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+
+use crate::web::page::{LifecycleEvent, Sender};
+use crate::web::platform::asset_url;
+use crate::workspace::Request;
+
+/// Dropping it stops the worker, even in the middle of a request.
+pub(super) struct Bridge {
+    worker: Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Bridge {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+impl Bridge {
+    pub fn new(sender: &Sender) -> Self {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker = Worker::new_with_options(&asset_url("start-worker.js"), &options).unwrap_throw();
+        // www/start-worker.ts posts a string if it cannot fetch the WebAssembly, and `null` once that listens.
+        let on_message = sender.callback(|data: JsValue| match data.is_string() {
+            true => LifecycleEvent::WorkerMissing,
+            false => LifecycleEvent::Answered(
+                serde_wasm_bindgen::from_value::<Option<_>>(data).unwrap_throw().unwrap_or_default(),
+            ),
+        });
+        let answers = EventListener::new(&worker, "message", move |event| {
+            on_message.emit(event.unchecked_ref::<MessageEvent>().data());
+        });
+        // What the worker does not catch, such as a panic or a full memory. A plain event is a script that did not load.
+        let sender = sender.clone();
+        let errors = EventListener::new(&worker, "error", move |event| {
+            let has_died = event.has_type::<web_sys::ErrorEvent>();
+            sender.send(if has_died { LifecycleEvent::WorkerDied } else { LifecycleEvent::WorkerMissing });
+        });
+        Self { worker, _listeners: [answers, errors] }
+    }
+
+    pub fn post(&self, request: &Request) {
+        self.post_value(&serde_wasm_bindgen::to_value(request).unwrap_throw());
+    }
+
+    /// A `File` is a request to open it.
+    pub fn post_value(&self, value: &JsValue) {
+        self.worker.post_message(value).unwrap_throw();
+    }
+}

@@ -1,0 +1,9 @@
+// src/bin/worker.rs. wasm-bindgen writes this module.
+
+export default function start(options?: { module_or_path: Uint8Array }): Promise<unknown>;
+
+/** Answers the page's messages from now on. */
+export function serve(): void;
+
+/** Runs a function of src/web/headless.rs. */
+export function call(method: string, state: object): unknown;
