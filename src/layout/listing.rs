@@ -28,7 +28,7 @@ pub struct Spelled<'a> {
 }
 
 /// Lays out `view` with each block as its text.
-pub fn listing(ir: &Ir, dialects: &Dialects, view: &View, spelled: Spelled) -> Scene {
+pub(super) fn listing(ir: &Ir, dialects: &Dialects, view: &View, spelled: Spelled) -> Scene {
     let describer = Describer::new(ir, dialects, Options { chips: false, ..view.options });
     let mut blocks = ir.blocks_of(view.root);
     let top = match (blocks.next(), blocks.next()) {
@@ -79,12 +79,24 @@ fn squeezed(text: &str) -> String {
     super::describe::clip(&line, LINE_LIMIT)
 }
 
+/// `%0 = arith.addi` and `%a, %b : i32`, for an op that there is no text of.
+fn summed_up(ir: &Ir, op: OpId) -> [String; 2] {
+    let list = |words: &mut dyn Iterator<Item = String>| words.take(LINE_LIMIT).collect::<Vec<_>>().join(", ");
+    let results = list(&mut ir[op].results().iter().filter_map(|&value| ir.value_name(value)));
+    let operands = list(&mut ir[op].operands().filter_map(|value| ir.value_name(value)));
+    let types = ir[op].results().iter().filter_map(|&value| ir[value].ty());
+    let types = list(&mut types.map(|ty| ir.context.type_preview(ty, LINE_LIMIT)));
+    let head = if results.is_empty() { ir.op_name(op).into() } else { format!("{results} = {}", ir.op_name(op)) };
+    [head, if types.is_empty() { operands } else { format!("{operands} : {types}") }]
+}
+
 impl Measurer<'_, '_> {
     /// What the text says of `op` up to the end of its name, and from there to its first region or its location.
     pub(super) fn spelling(&mut self, op: OpId) -> Option<(Text, Text)> {
         let (Spelled { text, spans }, describer) = (self.spelled?, self.words.describer);
         let Some([whole, name]) = spans(op) else {
-            return Some((self.words.add(describer.ir.op_name(op)), Text::default()));
+            let [head, rest] = summed_up(describer.ir, op);
+            return Some((self.words.add_whole(&squeezed(&head)), self.words.add_whole(&squeezed(&rest))));
         };
         let mut rest = text.get(name.end as usize..whole.end as usize)?;
         if describer.wrapped(op).is_none() && !describer.ir[op].regions().is_empty() {

@@ -28,7 +28,7 @@ mod tween;
 pub(crate) use describe::{Describer, hue};
 pub use focus::{Focus, Reach};
 pub use geometry::{Curve, Point, Rect, along, curves};
-pub use listing::{Spelled, listing};
+pub use listing::Spelled;
 pub use scene::{Alias, Edge, Hue, Key, NONE, Node, NodeKind, Port, Scene, Text, Tone};
 pub use scopes::scopes_of;
 pub use target::{Hit, Target};
@@ -55,7 +55,7 @@ pub struct Options {
     pub arguments_at_first_use: bool,
     /// Show an op that only wraps another as that other.
     pub unwrap: bool,
-    /// Asks whoever has the text to use `listing` in place of `layout`.
+    /// Show each block as its text, and only branches as edges.
     pub control_flow: bool,
 }
 
@@ -103,6 +103,14 @@ impl View {
 
 /// Lays out `view`. The same IR and view always give the same scene.
 pub fn layout(ir: &Ir, dialects: &Dialects, view: &View) -> Scene {
+    layout_with_text(ir, dialects, view, Spelled { text: "", spans: &|_| None })
+}
+
+/// The same, where the control-flow view quotes each op from its text instead of summing it up.
+pub fn layout_with_text(ir: &Ir, dialects: &Dialects, view: &View, spelled: Spelled) -> Scene {
+    if view.options.control_flow {
+        return listing::listing(ir, dialects, view, spelled);
+    }
     let describer = Describer::new(ir, dialects, view.options);
     let (plan, stubbed) = plan::plan(&describer, view);
     let mut words = describe::Words::new(&describer);

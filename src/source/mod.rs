@@ -16,8 +16,8 @@ mod suggest;
 mod words;
 
 pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
-pub(crate) use decode::too_large;
 pub use decode::{MAX_INPUT_BYTES, decode};
+pub(crate) use decode::{invalid_bytes, too_large};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::{File, Files};
 pub(crate) use foreign::foreign_format;

@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::dialect::{self, Dialects};
-use crate::draw::{Theme, ir_to_svg};
+use crate::draw::Theme;
 use crate::export::{Graph, GraphDiagnostic};
 use crate::link::{self, State};
-use crate::rewrite::{EndKind, Patterns, Timeline};
+use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, LineIndex, Span};
-use crate::syntax::{self, Parsed};
+use crate::syntax::Parsed;
+use crate::workspace::batch;
 
 #[derive(Deserialize)]
 enum Method {
@@ -39,56 +40,35 @@ enum Answer {
 }
 
 fn answer(method: Method, state: State) -> Answer {
-    let read = || {
-        let mut dialects = Dialects::default();
-        let problems: Vec<_> = state.tables.iter().flat_map(|table| dialects.add(table)).collect();
-        let mut parsed = syntax::read(state.ir.clone(), &dialects);
-        let warn =
-            |problem: Diagnostic| Diagnostic::warning(Span::default(), format!("in a table: {}", problem.message));
-        parsed.diagnostics.splice(0..0, problems.into_iter().map(warn));
-        (parsed, dialects)
-    };
-    let draw = |theme| {
-        let (Parsed { ir, .. }, dialects) = read();
-        Answer::Text(ir_to_svg(&ir, &dialects, state.view, theme))
-    };
+    let mut dialects = Dialects::default();
+    let warn = |problem: Diagnostic| Diagnostic::warning(Span::default(), format!("in a table: {}", problem.message));
+    let problems: Vec<_> = state.tables.iter().flat_map(|table| dialects.add(table)).map(warn).collect();
+    let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),
-        Method::Parse => Answer::Graph(Graph::new(&read().0)),
-        Method::Rewrite => Answer::Rewritten(rewrite(read(), &state)),
-        Method::LightSvg => draw(Theme::Light),
-        Method::DarkSvg => draw(Theme::Dark),
-        Method::Fragment => Answer::Text(link::to_fragment(&state.without_other_output())),
+        Method::Parse => Answer::Graph(Graph::new(&read())),
+        Method::Rewrite => Answer::Rewritten(rewrite(read(), &dialects, &state)),
+        Method::LightSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Light)),
+        Method::DarkSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Dark)),
+        Method::Fragment => Answer::Text(link::to_fragment(&batch::shareable(state, &dialects))),
     }
 }
 
-/// As in `irscope rewrite`, an error in either text means that no step is taken.
-fn rewrite((mut parsed, dialects): (Parsed, Dialects), state: &State) -> Value {
-    let patterns = Patterns::compile(&state.patterns, &dialects);
-    let placed = |text: &str, diagnostics: &[_]| {
+fn rewrite(parsed: Parsed, dialects: &Dialects, state: &State) -> Value {
+    let patterns = Patterns::compile(&state.patterns, dialects);
+    let mut job = batch::Rewrite::new(parsed, dialects, patterns, state.driver.clone());
+    job.run(false);
+    let located = |text: &str, diagnostics: &[_]| {
         let lines = LineIndex::new(text);
         diagnostics.iter().map(|diagnostic| GraphDiagnostic::new(diagnostic, &lines)).collect::<Vec<_>>()
     };
-    let diagnostics = json!({
-        "ir": placed(&parsed.text, &parsed.diagnostics),
-        "patterns": placed(&state.patterns, patterns.diagnostics()),
-    });
-    if parsed.has_errors() || patterns.has_errors() {
-        let failure = "the IR or the patterns have errors";
-        return json!({"ir": parsed.text, "steps": [], "failure": failure, "diagnostics": diagnostics});
-    }
-    let ir = &mut parsed.ir;
-    let mut timeline = Timeline::new(ir, &dialects, patterns.into(), state.driver.clone());
-    while timeline.step(ir) {}
-    let steps = timeline.steps().iter().map(|step| {
-        let pattern = step.kind.pattern().map(|_| timeline.title(step.kind));
-        let problem = step.problem.as_ref().map(|problem| &problem.message);
-        json!({"kind": step.kind.word(), "pattern": pattern, "root": ir.op_name(step.root), "problem": problem})
-    });
     json!({
-        "ir": syntax::print(&parsed.text, ir, &dialects).text,
-        "steps": steps.collect::<Value>(),
-        "failure": timeline.end().filter(|end| EndKind::is_failure(end.kind)).map(|end| &end.message),
-        "diagnostics": diagnostics,
+        "ir": job.output(dialects).0,
+        "steps": job.trace(),
+        "failure": job.failure(),
+        "diagnostics": {
+            "ir": located(&job.parsed.text, &job.parsed.diagnostics),
+            "patterns": located(&state.patterns, job.timeline.patterns().diagnostics()),
+        },
     })
 }

@@ -1,14 +1,15 @@
 //! The control-flow view.
 
-use irscope::layout::{NodeKind, Scene, Spelled, Target, View, listing};
+use irscope::layout::{NodeKind, Scene, Spelled, Target, View, layout_with_text};
 
 use super::*;
 
 fn listed(text: &str) -> Scene {
     let (ir, dialects) = read(text);
     let spelled = Spelled { text, spans: &|op| Some([ir[op].span()?, ir[op].name_span()?]) };
-    let view = View::new(ir.parts()[0].root);
-    let scene = listing(&ir, &dialects, &view, spelled);
+    let mut view = View::new(ir.parts()[0].root);
+    view.options.control_flow = true;
+    let scene = layout_with_text(&ir, &dialects, &view, spelled);
     invariants::check_listing(&ir, &view, &scene);
     scene
 }
@@ -55,4 +56,18 @@ fn a_line_is_pointed_at_and_leads_to_its_operands() {
 #[test]
 fn generated_programs_are_listed_whole() {
     (0..12).for_each(|seed| _ = listed(&generate::program(seed)));
+}
+
+#[test]
+fn the_option_holds_without_the_text_too() {
+    let text = include_str!("../fixtures/gcd-cfg.mlir");
+    let dialects = irscope::dialect::Dialects::bundled_for(&[text]);
+    let ir = irscope::syntax::parse(text.into(), &dialects).ir;
+    let mut options = irscope::layout::Options::default();
+    let has_lines = |options| {
+        irscope::draw::ir_to_svg(&ir, &dialects, options, irscope::draw::Theme::Light).contains(" = arith.cmpi")
+    };
+    assert!(!has_lines(options));
+    options.control_flow = true;
+    assert!(has_lines(options));
 }

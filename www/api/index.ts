@@ -28,8 +28,8 @@ export interface Graph {
 export interface Rewritten {
   /** The text after the last step. */
   ir: string;
-  /** `problem` tells how a step breaks the IR. */
-  steps: { kind: "pattern" | "dead" | "fold" | "cse"; pattern: string | null; root: string; problem: string | null }[];
+  /** `problem` tells how a step breaks the IR, and `tied_with` which other patterns MLIR might have applied in its place. */
+  steps: { kind: "pattern" | "dead" | "fold" | "cse"; pattern: string | null; root: string; problem: string | null; tied_with?: string[] }[];
   /** Why the run did not start or did not end well: errors in a text, a loop, the limit. */
   failure: string | null;
   diagnostics: { ir: Diagnostic[]; patterns: Diagnostic[] };

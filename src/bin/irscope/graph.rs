@@ -1,10 +1,10 @@
 //! `irscope graph`
 
 use crate::io::{Input, Outcome, output_json, output_text};
-use irscope::draw::{Theme, to_svg};
+use irscope::draw::Theme;
 use irscope::export;
-use irscope::ir::Part;
-use irscope::layout::{Spelled, View, layout, listing};
+use irscope::layout::Options;
+use irscope::workspace::batch;
 
 #[derive(clap::Args)]
 pub struct Graph {
@@ -30,13 +30,9 @@ impl Graph {
         match self.format {
             Format::Json => output_json(&export::Graph::new(&parsed))?,
             Format::Svg => {
-                let (ir, text) = (&parsed.ir, &*parsed.text);
-                let spelled = Spelled { text, spans: &|op| Some([ir[op].span()?, ir[op].name_span()?]) };
-                let draw = |part: &Part| match self.control_flow {
-                    true => listing(ir, &dialects, &View::new(part.root), spelled),
-                    false => layout(ir, &dialects, &View::new(part.root)),
-                };
-                output_text(&to_svg(&parsed.ir.parts().iter().map(draw).collect::<Vec<_>>(), Theme::Light))?;
+                let mut options = Options::default();
+                options.control_flow = self.control_flow;
+                output_text(&batch::svg(&parsed, &dialects, options, Theme::Light))?;
             }
             Format::Dot => output_text(&export::to_dot(&parsed.ir))?,
         }

@@ -1,8 +1,9 @@
 //! Files in, text and diagnostics out.
 
 use irscope::dialect::Dialects;
-use irscope::source::{self, Diagnostic, LineIndex, MAX_INPUT_BYTES};
-use irscope::syntax::{self, Parsed};
+use irscope::source::{self, Diagnostic, Files, LineIndex, MAX_INPUT_BYTES};
+use irscope::syntax::Parsed;
+use irscope::workspace::batch;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -55,10 +56,7 @@ impl Tables {
             diagnostics.push(Diagnostic::warning(Default::default(), "the file is empty"));
         }
         let dialects = self.load(&[&text, patterns])?;
-        let mut parsed = syntax::read(text, &dialects);
-        diagnostics.append(&mut parsed.diagnostics);
-        parsed.diagnostics = diagnostics;
-        Ok((parsed, dialects))
+        Ok((batch::read(text, diagnostics, &dialects), dialects))
     }
 }
 
@@ -96,14 +94,34 @@ pub fn read_text(path: &Path) -> Outcome<(String, Vec<Diagnostic>)> {
     Ok(source::decode(bytes))
 }
 
+/// The same, with what was wrong in decoding it reported.
+pub fn read_checked(path: &Path) -> Outcome<String> {
+    let (text, problems) = read_text(path)?;
+    report(path, &text, &problems).map(|()| text)
+}
+
 /// Prints diagnostics to standard error, and fails if one is an error.
 pub fn report(path: &Path, text: &str, diagnostics: &[Diagnostic]) -> Outcome {
     if !diagnostics.is_empty() {
-        let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+        let name = display_name(path);
         let lines = LineIndex::new(text);
         warn(&diagnostics.iter().map(|diagnostic| diagnostic.render(&name, text, &lines)).collect::<String>());
     }
+    fail_on_error(diagnostics)
+}
+
+/// The same for diagnostics in any of `files`.
+pub fn report_in(files: &Files, diagnostics: &[Diagnostic]) -> Outcome {
+    warn(&diagnostics.iter().map(|diagnostic| files.render(diagnostic)).collect::<String>());
+    fail_on_error(diagnostics)
+}
+
+fn fail_on_error(diagnostics: &[Diagnostic]) -> Outcome {
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Input) } else { Ok(()) }
+}
+
+pub fn display_name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into() }
 }
 
 /// Writes to standard error. If that is closed there is nobody to tell.

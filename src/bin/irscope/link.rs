@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use irscope::link::{self, LOCAL_BASE, OVERLONG_LINK, State};
-use irscope::passes::Log;
-use irscope::syntax;
+use irscope::workspace::batch;
 
-use crate::io::{Input, Outcome, output_text, read_text, report, warn};
+use crate::io::{Input, Outcome, output_text, read_checked, read_text, report, warn};
 
 #[derive(clap::Args)]
 pub struct Link {
@@ -28,9 +27,7 @@ impl Link {
         let mut state = State::default();
         if let Some(path) = &self.patterns {
             self.input.check_apart_from(path)?;
-            let (text, problems) = read_text(path)?;
-            report(path, &text, &problems)?;
-            state.patterns = text;
+            state.patterns = read_checked(path)?;
         }
         let (text, problems) = read_text(&self.input.file)?;
         // A link to IR with errors is a good way to ask about them, so only what gave no text at all fails.
@@ -38,8 +35,8 @@ impl Link {
             report(&self.input.file, &text, &problems)?;
         }
         let dialects = self.input.tables.load(&[&text])?;
-        state.ir = Log::new(text, 2).map_or_else(|text| syntax::read(text, &dialects).text, |log| log.text().into());
-        state = state.without_other_output();
+        state.ir = text;
+        state = batch::shareable(state, &dialects);
         state.tables = self.input.tables.dialect.iter().map(|path| Ok(read_text(path)?.0)).collect::<Outcome<_>>()?;
         let name = self.input.file.file_name().filter(|&name| name != "-");
         state.name = name.unwrap_or_default().to_string_lossy().into();

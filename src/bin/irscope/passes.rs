@@ -1,6 +1,6 @@
 //! `irscope passes` and `irscope diff`
 
-use crate::io::{self, Failure, Outcome, Tables, output, output_json, output_text, read_text, report};
+use crate::io::{self, Failure, Outcome, Tables, output, output_json, output_text, read_checked, report};
 use irscope::analysis::{Diff as Comparison, Row};
 use irscope::ir::OpId;
 use irscope::passes::{self, Effect, Log, Run, Survey};
@@ -44,9 +44,7 @@ struct Listed<'a> {
 
 fn gather(path: &Path, files: &mut Vec<(String, String)>) -> Outcome {
     if !path.is_dir() {
-        let (text, problems) = read_text(path)?;
-        report(path, &text, &problems)?;
-        files.push((path.to_string_lossy().into(), text));
+        files.push((path.to_string_lossy().into(), read_checked(path)?));
         return Ok(());
     }
     let entries = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -141,6 +139,11 @@ fn print(log: &Log, which: &str) -> Outcome {
         run.ok_or_else(|| Failure::Call(format!("--print takes `last` or a number from 1 to {count}, not `{which}`")))?;
     if !run.has_result {
         io::warn("irscope: warning: the log lacks the IR after that run, so this is the last that it has\n");
+    }
+    if !run.other_anchors.is_empty() {
+        io::warn(
+            "irscope: warning: the log does not tell which op of that name the pass ran on, so its place is a guess\n",
+        );
     }
     if !log.is_whole(run) {
         io::warn(

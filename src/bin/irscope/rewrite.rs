@@ -5,22 +5,23 @@ use std::time::Instant;
 
 use irscope::dialect::Dialects;
 use irscope::ir::{Ir, OpId};
-use irscope::rewrite::{EndKind, Options, Outcome as Fate, Patterns, Timeline};
-use irscope::source::{Diagnostic, LineIndex, Severity, Span};
-use irscope::syntax::{self, Parsed};
+use irscope::patterns::{self, Source, Sources};
+use irscope::rewrite::{Options, Outcome as Fate, Patterns};
+use irscope::source::{Diagnostic, LineIndex};
+use irscope::syntax::Parsed;
+use irscope::workspace::batch;
 
-use crate::io::{Failure, Input, Outcome, output_json, output_text, read_text, report, warn};
-
-/// One faulty pattern can break the IR at thousands of steps.
-const PROBLEM_LIMIT: usize = 20;
+use crate::io::{
+    Failure, Input, Outcome, display_name, output_json, output_text, read_checked, read_text, report, report_in, warn,
+};
 
 #[derive(clap::Args)]
 pub struct Rewrite {
     #[command(flatten)]
     input: Input,
-    /// Patterns in PDLL
-    #[arg(long, value_name = "FILE")]
-    patterns: PathBuf,
+    /// Patterns in PDLL (may be repeated)
+    #[arg(long, value_name = "FILE", required = true)]
+    patterns: Vec<PathBuf>,
     /// Print the steps instead of the IR
     #[arg(long, value_enum, value_name = "FORMAT")]
     trace: Option<Trace>,
@@ -52,104 +53,76 @@ enum Trace {
     Json,
 }
 
-#[derive(serde::Serialize)]
-struct Row<'a> {
-    kind: &'a str,
-    pattern: Option<&'a str>,
-    root: &'a str,
-}
-
 impl Rewrite {
     pub fn run(self) -> Outcome {
-        self.input.check_apart_from(&self.patterns)?;
-        let (pdll, problems) = read_text(&self.patterns)?;
-        report(&self.patterns, &pdll, &problems)?;
-        let (mut parsed, dialects, patterns) = self.load(&pdll)?;
-        report(&self.patterns, &pdll, patterns.diagnostics()).and(self.input.report(&parsed))?;
-        if let Some(name) = self.disable.iter().find(|&name| patterns.all().iter().all(|pattern| pattern.name != *name))
-        {
+        let (parsed, dialects, patterns) = self.load()?;
+        report_in(patterns.files(), patterns.diagnostics()).and(self.input.report(&parsed))?;
+        let is_unknown = |name: &&String| patterns.all().iter().all(|pattern| pattern.name != **name);
+        if let Some(name) = self.disable.iter().find(is_unknown) {
             return Err(Failure::Call(format!("there is no pattern `{name}` to disable")));
         }
         let mut options = Options::default();
-        (options.fold, options.cse, options.limit, options.disabled) =
-            (self.fold, self.cse, self.limit, self.disable.clone());
-        let mut timeline = Timeline::new(&mut parsed.ir, &dialects, patterns.into(), options);
+        options.fold = self.fold;
+        options.cse = self.cse;
+        options.limit = self.limit;
+        options.disabled = self.disable.clone();
+        let mut job = batch::Rewrite::new(parsed, &dialects, patterns, options);
         let outcome = match self.why {
-            Some(line) => self.explain(line, &mut parsed, &mut timeline, &pdll),
-            None => self.rewrite(&mut parsed, &dialects, &mut timeline, &pdll),
+            Some(line) => self.explain(line, &mut job),
+            None => self.rewrite(&mut job, &dialects),
         };
         // The process ends here, which frees a large IR faster than dropping it would.
-        std::mem::forget((parsed, timeline));
+        std::mem::forget(job);
         outcome
     }
 
-    fn load(&self, pdll: &str) -> Outcome<(Parsed, Dialects, Patterns)> {
-        let read = |name: &str| read_text(&self.patterns.with_file_name(name)).ok().map(|(text, _)| text);
-        // Included files can call for dialects too, and a first reading finds them.
-        let all = std::cell::RefCell::new(pdll.to_owned());
-        Patterns::compile_with(pdll, &Dialects::default(), &|name| {
-            read(name).inspect(|text| all.borrow_mut().push_str(text))
+    fn load(&self) -> Outcome<(Parsed, Dialects, Patterns)> {
+        let given = self.patterns.iter().map(|path| {
+            self.input.check_apart_from(path)?;
+            Ok(Source::new(&display_name(path), read_checked(path)?))
         });
-        let (parsed, dialects) = self.input.load(&all.borrow())?;
-        let patterns = Patterns::compile_with(pdll, &dialects, &read);
+        let include = |from: &str, name: &str| {
+            let path = Path::new(from).with_file_name(name);
+            Some(Source::new(&display_name(&path), read_text(&path).ok()?.0))
+        };
+        let mut sources = Sources::new(given.collect::<Outcome<_>>()?);
+        sources.include = &include;
+        // Included files can call for dialects too, and a first reading finds them.
+        let first = patterns::load(&sources, &Dialects::default());
+        let texts: Vec<_> = first.files().all().iter().map(|file| &*file.text).collect();
+        let (parsed, dialects) = self.input.load(&texts.join("\n"))?;
+        let patterns = patterns::load(&sources, &dialects);
         Ok((parsed, dialects, patterns))
     }
 
-    fn rewrite(&self, parsed: &mut Parsed, dialects: &Dialects, timeline: &mut Timeline, pdll: &str) -> Outcome {
+    fn rewrite(&self, job: &mut batch::Rewrite, dialects: &Dialects) -> Outcome {
         let start = Instant::now();
-        let is_broken = |timeline: &Timeline| timeline.steps().last().is_some_and(|step| step.problem.is_some());
-        while timeline.step(&mut parsed.ir) && !(self.verify_each && is_broken(timeline)) {}
-        let (elapsed, ir, steps) = (start.elapsed(), &parsed.ir, timeline.steps());
+        job.run(self.verify_each);
         if self.time {
+            let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+            let steps = job.timeline.steps();
             let rewrites = steps.iter().filter(|step| step.kind.pattern().is_some()).count();
-            let (milliseconds, edits) = (elapsed.as_secs_f64() * 1e3, timeline.edits());
+            let edits = job.timeline.edits();
             warn(&format!("{rewrites} rewrites in {milliseconds:.1} ms ({} steps, {edits} edits)\n", steps.len()));
         }
-        let mut written = Ok(());
-        if self.trace.is_some() {
-            let rows = steps.iter().map(|step| Row {
-                kind: step.kind.word(),
-                pattern: step.kind.pattern().map(|_| timeline.title(step.kind)),
-                root: ir.op_name(step.root),
-            });
-            output_json(&rows.collect::<Vec<_>>())?;
-        } else {
-            let printed = syntax::print(&parsed.text, ir, dialects);
-            output_text(&printed.text)?;
-            written = report(Path::new("<output>"), &printed.text, &printed.diagnostics);
-        }
-        self.report_run(parsed, timeline, pdll).and(written)
-    }
-
-    /// The steps that broke the IR and an end that is not the usual one, each at its pattern, then at its op.
-    fn report_run(&self, parsed: &Parsed, timeline: &Timeline, pdll: &str) -> Outcome {
         let mut outcome = Ok(());
-        let mut tell = |is_error: bool, span: Option<Span>, message: String, op: Option<OpId>| {
-            let mut diagnostic = Diagnostic::warning(span.unwrap_or_default(), message);
-            diagnostic.severity = if is_error { Severity::Error } else { Severity::Warning };
-            outcome = report(&self.patterns, pdll, &[diagnostic]).and(std::mem::replace(&mut outcome, Ok(())));
-            let note = op.and_then(|op| parsed.ir[op].name_span()).map(|span| Diagnostic::note(span, "at this op"));
-            _ = report(&self.input.file, &parsed.text, note.as_slice());
-        };
-        let mut problems =
-            timeline.steps().iter().zip(1..).filter_map(|(step, number)| Some((step, number, step.problem.as_ref()?)));
-        for (step, number, problem) in problems.by_ref().take(PROBLEM_LIMIT) {
-            let head = step.kind.pattern().map(|id| timeline.patterns()[id].head);
-            let message =
-                format!("`{}` breaks the IR at step {number}: {}", timeline.title(step.kind), problem.message);
-            tell(self.verify_each, head, message, Some(problem.op));
+        if self.trace.is_some() {
+            output_json(&job.trace())?;
+        } else {
+            let (text, printed) = job.output(dialects);
+            output_text(&text)?;
+            outcome = report(Path::new("<output>"), &printed.text, &printed.diagnostics);
         }
-        if let more @ 1.. = problems.count() {
-            warn(&format!("irscope: warning: {more} more steps break the IR\n"));
-        }
-        if let Some(end) = timeline.end().filter(|end| end.kind != EndKind::Done) {
-            tell(end.kind.is_failure(), end.span, end.message.clone(), end.op);
+        for remark in job.remarks(self.verify_each) {
+            outcome = report_in(job.timeline.patterns().files(), &[remark.diagnostic]).and(outcome);
+            let note = remark.op.map(|span| Diagnostic::note(span, "at this op"));
+            _ = report(&self.input.file, &job.parsed.text, note.as_slice());
         }
         outcome
     }
 
-    fn explain(&self, line: u32, parsed: &mut Parsed, timeline: &mut Timeline, pdll: &str) -> Outcome {
-        let (lines, pdll_lines) = (LineIndex::new(&parsed.text), LineIndex::new(pdll));
+    fn explain(&self, line: u32, batch::Rewrite { parsed, timeline }: &mut batch::Rewrite) -> Outcome {
+        let lines = LineIndex::new(&parsed.text);
         let line_of = |ir: &Ir, op: OpId| Some(lines.position(ir[op].name_span()?.start).line);
         let ir = &mut parsed.ir;
         let ops: Vec<_> = ir.all_ops().filter(|&op| line_of(ir, op) == Some(line)).collect();
@@ -169,7 +142,7 @@ impl Rewrite {
                     }
                     _ => (pattern.head, format!("{} {}", pattern.name, verdict.sentence)),
                 };
-                text += &Diagnostic::note(span, words).render(&self.patterns.to_string_lossy(), pdll, &pdll_lines);
+                text += &timeline.patterns().files().render(&Diagnostic::note(span, words));
             }
         }
         output_text(&text)

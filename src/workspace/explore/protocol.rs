@@ -1,12 +1,14 @@
 //! The questions that the page asks about the IR, and the answers.
 
-use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
+use crate::analysis::{Fate, TrailOptions};
 use crate::draw::Mark;
-use crate::ir::{OpId, ValueId};
+use crate::ir::ValueId;
 use crate::layout::{Focus, Hue, Tone};
 use crate::patterns::Hint;
 use crate::source::Span;
-use crate::workspace::{Link, TextMark};
+use crate::workspace::feature;
+use crate::workspace::messages::{Link, TextMark};
+use crate::workspace::view::{ColorBy, Count};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,38 +39,9 @@ pub enum Question {
     Rename(u32, Option<String>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum ColorBy {
-    /// What kind of work an op does.
-    #[default]
-    Kind,
-    ElementType,
-    Shape,
-    Size,
-    Dialect,
-    /// The value of this attribute on the op, or else on the nearest op around it.
-    Attribute(String),
-}
-
-impl ColorBy {
-    /// What a link calls it. The usual choice has the empty name.
-    pub fn name(&self) -> String {
-        match self {
-            ColorBy::Kind => String::new(),
-            ColorBy::ElementType => "element_type".into(),
-            ColorBy::Shape => "shape".into(),
-            ColorBy::Size => "size".into(),
-            ColorBy::Dialect => "dialect".into(),
-            ColorBy::Attribute(name) => format!("attribute:{name}"),
-        }
-    }
-
-    /// The usual choice, if the name is not known.
-    pub fn named(name: &str) -> Self {
-        let attribute = ColorBy::Attribute(name.strip_prefix("attribute:").unwrap_or_default().into());
-        let all = [ColorBy::ElementType, ColorBy::Shape, ColorBy::Size, ColorBy::Dialect, attribute];
-        all.into_iter().find(|choice| choice.name() == name).unwrap_or_default()
+impl feature::Command for Question {
+    fn supersedes(&self, earlier: &Self) -> bool {
+        matches!((earlier, self), (Question::Find(_), Question::Find(_)))
     }
 }
 
@@ -151,36 +124,10 @@ pub struct Stop {
     pub fate: Fate,
 }
 
-/// What the inspector says of the selection beyond its operands and results.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Details {
-    /// The value that can be followed, and whose type is explained.
-    pub value: Option<ValueId>,
-    /// The op that the picture can be narrowed to.
-    pub focus: Option<OpId>,
-    pub type_facts: Vec<(String, String)>,
-    pub broadcast: Option<Broadcast>,
-    /// For a resource or memref, wherever it goes.
-    pub accesses: Vec<(Access, Link)>,
-    /// For a symbol, the ops that refer to it, and how many there are.
-    pub references: Option<(Vec<Link>, usize)>,
-    pub back: Option<Link>,
-    /// What the verifier objects to.
-    pub findings: Vec<String>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub ops: Vec<Count>,
     pub types: Vec<Count>,
     /// The attributes that the picture can be coloured by, the most telling first.
     pub attributes: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Count {
-    pub label: String,
-    pub count: usize,
-    /// Finds what was counted. Empty if no query can.
-    pub query: String,
 }

@@ -7,7 +7,7 @@ use crate::analysis::{Diff, Row, Side};
 use crate::ir::{Changes, OpId};
 use crate::layout::Target;
 use crate::source::LineIndex;
-use crate::workspace::stepping::DiffLine;
+use crate::workspace::diff_line::DiffLine;
 
 const ROW_LIMIT: usize = 300;
 

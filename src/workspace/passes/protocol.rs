@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Target;
-use crate::workspace::stepping::DiffLine;
+use crate::workspace::diff_line::DiffLine;
+use crate::workspace::feature;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -24,6 +25,12 @@ pub enum Command {
     Adopt,
     /// Surveys some more runs. Send it while [`Status::surveyed`] is less than [`Status::steps`].
     Resume,
+}
+
+impl feature::Command for Command {
+    fn supersedes(&self, earlier: &Self) -> bool {
+        matches!((earlier, self), (Command::Go(_), Command::Go(_)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,56 +1,37 @@
 //! The view or the selection as a file.
 
-use serde::{Deserialize, Serialize};
-
-use super::Transferred;
-use crate::draw::{Theme, ir_to_svg, to_svg};
+use super::excerpt::{excerpt, selected_ops};
+use super::protocol::{Export, Format};
+use crate::draw::{Theme, to_svg};
 use crate::export::{Graph, to_dot};
 use crate::syntax;
-use crate::workspace::{Response, Workspace};
+use crate::workspace::context::Context;
+use crate::workspace::{batch, view};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Format {
-    Svg,
-    /// Comes as SVG, for the page to paint.
-    Png,
-    Dot,
-    Json,
-    /// A saved document.
-    Document,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Export {
-    pub format: Format,
-    pub only_selection: bool,
-    pub dark: bool,
-}
-
-impl Workspace {
-    pub(super) fn export(&mut self, Export { format, only_selection, dark }: Export) -> Response {
-        let Some(view) = self.view() else { return Response::Notice("There is nothing to export yet.".into()) };
-        let theme = if dark { Theme::Dark } else { Theme::Light };
-        let ir = &self.ir;
-        let read = || {
-            let text = match ir[view.root].span() {
-                _ if only_selection => self.excerpt(&self.selected_ops()),
-                _ if self.entered.is_none() && ir.parts().len() == 1 => self.printed(),
-                Some(_) => self.excerpt(&[view.root]),
-                None => self.excerpt(&ir.walk(view.root).skip(1).collect::<Vec<_>>()),
-            };
-            syntax::parse(text, &self.dialects)
+/// `None` before the first reading.
+pub(super) fn export(cx: &Context, Export { format, only_selection, dark }: Export) -> Option<String> {
+    let labels = cx.labels();
+    let snapshot = labels.snapshot;
+    let ir = labels.ir;
+    let shown = cx.view.layout_view(snapshot)?;
+    let theme = if dark { Theme::Dark } else { Theme::Light };
+    let read = || {
+        let text = match ir[shown.root].span() {
+            _ if only_selection => excerpt(snapshot, &selected_ops(&labels, cx.view)),
+            _ if cx.view.folds.entered.is_none() && ir.parts().len() == 1 => snapshot.text().into(),
+            Some(_) => excerpt(snapshot, &[shown.root]),
+            None => excerpt(snapshot, &ir.walk(shown.root).skip(1).collect::<Vec<_>>()),
         };
-        let text = match format {
-            Format::Dot => to_dot(&read().ir),
-            Format::Json => serde_json::to_string(&Graph::new(&read())).unwrap_or_default() + "\n",
-            _ if only_selection => ir_to_svg(&read().ir, &self.dialects, self.options, theme),
-            _ => {
-                let mut scene = self.scene(&view);
-                self.color(&mut scene);
-                to_svg(&[scene], theme)
-            }
-        };
-        Response::Transferred(Transferred::File(format, text))
-    }
+        syntax::parse(text, snapshot.dialects())
+    };
+    Some(match format {
+        Format::Dot => to_dot(&read().ir),
+        Format::Json => serde_json::to_string(&Graph::new(&read())).unwrap_or_default() + "\n",
+        _ if only_selection => batch::svg(&read(), snapshot.dialects(), cx.view.options, theme),
+        _ => {
+            let mut scene = view::scene(&labels, cx.view, &shown);
+            cx.view.color_by.apply(&labels.describer, &mut scene);
+            to_svg(&[scene], theme)
+        }
+    })
 }

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::diff::DiffLine;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::patterns::{Completions, Hint};
 use crate::rewrite::{EndKind, Move, Options, StepKind};
 use crate::source::Span;
-use crate::workspace::Link;
+use crate::workspace::diff_line::DiffLine;
+use crate::workspace::feature;
+use crate::workspace::messages::Link;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -48,6 +49,21 @@ pub enum Command {
         ticket: u32,
         offset: u32,
     },
+}
+
+impl feature::Command for Command {
+    fn text(&self) -> Option<&str> {
+        if let Command::Patterns(text) = self { Some(text) } else { None }
+    }
+
+    fn is_awaited(&self) -> bool {
+        !matches!(self, Command::Prepare { .. })
+    }
+
+    fn supersedes(&self, earlier: &Self) -> bool {
+        use Command::{Go, Patterns};
+        matches!((earlier, self), (Patterns(_), Patterns(_)) | (Go(Goal::At(_)), Go(Goal::At(_))))
+    }
 }
 
 /// A place on the timeline. Step 0 is the user's text; each later one can be seen as matched, or as applied.
@@ -148,7 +164,7 @@ pub struct Detail {
     /// The head of its pattern.
     pub head: Option<Span>,
     pub bindings: Vec<BindingRow>,
-    /// For a step without a pattern, why it is taken.
+    /// For a step without a pattern, why it is taken; for one with, whether it is a tie.
     pub reason: String,
     /// How many ops were added, removed, and changed in place or given other operands.
     pub counts: [usize; 3],

@@ -19,7 +19,7 @@ pub struct DiffLine {
 }
 
 /// The first lines that are in only one of the texts.
-pub(super) fn diff<'a>(before: &'a str, after: &'a str) -> Vec<DiffLine> {
+pub(super) fn diff_lines<'a>(before: &'a str, after: &'a str) -> Vec<DiffLine> {
     let (old, new): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
     let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
     let hunks = changes.iter().map(|change| change.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
@@ -39,7 +39,7 @@ pub(super) fn diff<'a>(before: &'a str, after: &'a str) -> Vec<DiffLine> {
 
 impl DiffLine {
     /// Splits the line around the words in which it differs from its `twin`.
-    pub(in crate::workspace) fn new(added: bool, number: usize, own: &[Word], twin: Option<&[Word]>) -> Self {
+    pub(super) fn new(added: bool, number: usize, own: &[Word], twin: Option<&[Word]>) -> Self {
         let (start, end) = twin.map_or((own.len(), own.len()), |twin| {
             let start = own.iter().zip(twin).take_while(|(a, b)| a == b).count();
             let same_tail =

@@ -3,22 +3,23 @@
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
-use super::{Problem, TextMark};
+use super::messages::{Problem, TextMark};
 use crate::draw::MarkKind;
 use crate::ir::{Ir, OpId, Use, ValueId};
+use crate::layout::Target;
 use crate::source::{Diagnostic, LineIndex, Position, Span, Utf16Offsets};
 use crate::syntax::{OpSpans, Printed};
 
 /// More problems than this help nobody, and slow the page.
 const PROBLEM_LIMIT: usize = 500;
 
-pub(super) struct Shown {
+pub(super) struct TextMap {
     lines: LineIndex,
     offsets: Utf16Offsets,
-    places: Places,
+    spans: Spans,
 }
 
-enum Places {
+enum Spans {
     /// The IR was read from this text, and has the spans.
     AsRead,
     /// The text was printed from the IR after some edits.
@@ -32,64 +33,78 @@ enum Places {
     Unrelated,
 }
 
-impl Default for Shown {
+impl Default for TextMap {
     fn default() -> Self {
         Self::unrelated("")
     }
 }
 
-impl Shown {
+impl TextMap {
     pub fn as_read(text: &str) -> Self {
-        Self { places: Places::AsRead, ..Self::unrelated(text) }
+        Self { spans: Spans::AsRead, ..Self::unrelated(text) }
     }
 
     pub fn printed(Printed { text, ops, values, uses, .. }: Printed) -> Self {
         let lone = Self::unrelated(&text);
-        Self { places: Places::Printed { text, ops, values, uses: uses.into_iter().collect() }, ..lone }
+        Self { spans: Spans::Printed { text, ops, values, uses: uses.into_iter().collect() }, ..lone }
     }
 
     /// `None` unless it was printed.
-    pub fn text(&self) -> Option<&str> {
-        if let Places::Printed { text, .. } = &self.places { Some(text) } else { None }
+    pub fn printed_text(&self) -> Option<&str> {
+        if let Spans::Printed { text, .. } = &self.spans { Some(text) } else { None }
     }
 
     /// Also serves to convert the offsets of any other text, such as the patterns.
     pub fn unrelated(text: &str) -> Self {
-        Self { lines: LineIndex::new(text), offsets: Utf16Offsets::new(text), places: Places::Unrelated }
+        Self { lines: LineIndex::new(text), offsets: Utf16Offsets::new(text), spans: Spans::Unrelated }
     }
 
     /// The whole op.
     pub fn op(&self, ir: &Ir, op: OpId) -> Option<Span> {
-        match &self.places {
-            Places::AsRead => ir[op].span(),
-            Places::Printed { ops, .. } => ops.get(op).map(|spans| spans.whole),
-            Places::Unrelated => None,
+        match &self.spans {
+            Spans::AsRead => ir[op].span(),
+            Spans::Printed { ops, .. } => ops.get(op).map(|spans| spans.whole),
+            Spans::Unrelated => None,
         }
     }
 
     pub fn name(&self, ir: &Ir, op: OpId) -> Option<Span> {
-        match &self.places {
-            Places::AsRead => ir[op].name_span(),
-            Places::Printed { ops, .. } => ops.get(op).map(|spans| spans.name),
-            Places::Unrelated => None,
+        match &self.spans {
+            Spans::AsRead => ir[op].name_span(),
+            Spans::Printed { ops, .. } => ops.get(op).map(|spans| spans.name),
+            Spans::Unrelated => None,
         }
     }
 
     /// The `%name` at its definition.
     pub fn value(&self, ir: &Ir, value: ValueId) -> Option<Span> {
-        match &self.places {
-            Places::AsRead => ir[value].span(),
-            Places::Printed { values, .. } => values.get(value).copied(),
-            Places::Unrelated => None,
+        match &self.spans {
+            Spans::AsRead => ir[value].span(),
+            Spans::Printed { values, .. } => values.get(value).copied(),
+            Spans::Unrelated => None,
         }
     }
 
     pub fn operand(&self, ir: &Ir, op: OpId, index: u32) -> Option<Span> {
-        match &self.places {
-            Places::AsRead => ir[op].operand_span(index as usize),
-            Places::Printed { uses, .. } => uses.get(&Use { op, index }).copied(),
-            Places::Unrelated => None,
+        match &self.spans {
+            Spans::AsRead => ir[op].operand_span(index as usize),
+            Spans::Printed { uses, .. } => uses.get(&Use { op, index }).copied(),
+            Spans::Unrelated => None,
         }
+    }
+
+    /// The name that stands for `target`.
+    pub fn target(&self, ir: &Ir, target: Target) -> Option<Span> {
+        match target {
+            Target::Op(op) => self.name(ir, op),
+            Target::Value(value) => self.value(ir, value),
+            Target::Use(op, index) => self.operand(ir, op, index),
+        }
+    }
+
+    /// The editor's offset of that name.
+    pub fn start_of(&self, ir: &Ir, target: Target) -> Option<u32> {
+        self.target(ir, target).map(|span| self.range(span).start)
     }
 
     pub fn line(&self, span: Span) -> u32 {

@@ -1,17 +1,51 @@
 //! Colours the ops of a picture by a property of theirs.
 
-use super::details::{exactly, tally};
-use super::{ColorBy, Count};
+use super::counts::{Count, exactly, tally};
 use crate::analysis::{bytes_text, is_dynamic, size_in_bytes};
-use crate::ir::{AttrId, Name, OpId, Type, TypeId};
-use crate::layout::{NodeKind, Scene, Tone};
+use crate::ir::{AttrId, Context, Name, OpId, Type, TypeId};
+use crate::layout::{Describer, NodeKind, Scene, Tone};
 use crate::sort::Sort;
-use crate::workspace::Workspace;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 /// Each class of sizes is this many bits wider than the last, from 1 KiB up.
 const SIZE_STEP: u32 = 4;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ColorBy {
+    /// What kind of work an op does.
+    #[default]
+    Kind,
+    ElementType,
+    Shape,
+    Size,
+    Dialect,
+    /// The value of this attribute on the op, or else on the nearest op around it.
+    Attribute(String),
+}
+
+impl ColorBy {
+    /// What a link calls it. The usual choice has the empty name.
+    pub fn name(&self) -> String {
+        match self {
+            ColorBy::Kind => String::new(),
+            ColorBy::ElementType => "element_type".into(),
+            ColorBy::Shape => "shape".into(),
+            ColorBy::Size => "size".into(),
+            ColorBy::Dialect => "dialect".into(),
+            ColorBy::Attribute(name) => format!("attribute:{name}"),
+        }
+    }
+
+    /// The usual choice, if the name is not known.
+    pub fn named(name: &str) -> Self {
+        let attribute = ColorBy::Attribute(name.strip_prefix("attribute:").unwrap_or_default().into());
+        let all = [ColorBy::ElementType, ColorBy::Shape, ColorBy::Size, ColorBy::Dialect, attribute];
+        all.into_iter().find(|choice| choice.name() == name).unwrap_or_default()
+    }
+}
 
 /// What decides the colour of an op. Many ops share one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,17 +64,20 @@ struct Class {
     rank: Option<usize>,
 }
 
-impl Workspace {
-    /// Gives the legend.
-    pub(in crate::workspace) fn color(&self, scene: &mut Scene) -> Vec<(Tone, Count)> {
-        if self.explorer.color_by == ColorBy::Kind {
+impl ColorBy {
+    /// Colours the ops of `scene`, and gives the legend.
+    pub(in crate::workspace) fn apply(&self, describer: &Describer, scene: &mut Scene) -> Vec<(Tone, Count)> {
+        if *self == ColorBy::Kind {
             return Vec::new();
         }
         let is_op = |kind: NodeKind| kind.is_leaf_op() || kind == NodeKind::Open;
         let bases: Vec<_> =
-            scene.nodes.iter().map(|node| self.basis(node.op.op().filter(|_| is_op(node.kind))?)).collect();
+            scene.nodes.iter().map(|node| self.basis(describer, node.op.op().filter(|_| is_op(node.kind))?)).collect();
         let mut classes = FxHashMap::default();
-        bases.iter().flatten().for_each(|&basis| _ = classes.entry(basis).or_insert_with(|| self.class(basis)));
+        bases
+            .iter()
+            .flatten()
+            .for_each(|&basis| _ = classes.entry(basis).or_insert_with(|| self.class(&describer.ir.context, basis)));
         let mut counts = tally(bases.iter().flatten().filter_map(|basis| classes[basis].as_ref()));
         counts.order_by_key(|(class, _)| class.rank);
         let counts: IndexMap<_, _, FxBuildHasher> = counts.into_iter().collect();
@@ -65,10 +102,10 @@ impl Workspace {
         legend
     }
 
-    fn basis(&self, op: OpId) -> Option<Basis> {
-        let ir = &self.ir;
-        let op = self.describer().face(op);
-        match &self.explorer.color_by {
+    fn basis(&self, describer: &Describer, op: OpId) -> Option<Basis> {
+        let ir = describer.ir;
+        let op = describer.face(op);
+        match self {
             ColorBy::Dialect => Some(Basis::Op(ir[op].name())),
             ColorBy::Attribute(name) => {
                 let own = |op| ir.attr(op, name).filter(|&value| ir.context.as_str(value) != Some(""));
@@ -78,9 +115,8 @@ impl Workspace {
         }
     }
 
-    fn class(&self, basis: Basis) -> Option<Class> {
-        let context = &self.ir.context;
-        let (label, query, rank) = match (basis, &self.explorer.color_by) {
+    fn class(&self, context: &Context, basis: Basis) -> Option<Class> {
+        let (label, query, rank) = match (basis, self) {
             (Basis::Op(name), _) => {
                 let dialect = context[name].split('.').next()?;
                 (dialect.into(), format!("op:/^{}\\./", regex_lite::escape(dialect)), None)

@@ -1,0 +1,166 @@
+//! Whole jobs on one text, as the command line and the JavaScript API do them. The shell brings the text and the tables.
+
+use serde::Serialize;
+
+use crate::analysis::{Finding, verify};
+use crate::dialect::Dialects;
+use crate::draw::{Theme, to_svg};
+use crate::ir::{OpId, Part};
+use crate::layout::{self, Spelled, View, layout_with_text};
+use crate::link::State;
+use crate::passes::{FEWEST_DUMPS, Log};
+use crate::rewrite::{self, EndKind, Patterns, Step, Timeline};
+use crate::source::{self, Diagnostic, Severity, Span};
+use crate::syntax::{self, Parsed, Printed};
+
+/// Reads a text that was opened or pasted. `problems` are those of decoding it.
+pub fn read(text: String, mut problems: Vec<Diagnostic>, dialects: &Dialects) -> Parsed {
+    let mut parsed = syntax::read(text, dialects);
+    // Cleaning may have moved the invalid bytes, which are all that decoding gives a place.
+    if problems.extract_if(.., |problem| !problem.span.is_empty()).count() > 0 {
+        problems.extend(source::invalid_bytes(&parsed.text));
+    }
+    parsed.diagnostics.splice(0..0, problems);
+    parsed
+}
+
+/// Makes errors of the warnings about what MLIR would refuse, and adds what the verifier finds.
+pub fn check(parsed: &mut Parsed, dialects: &Dialects) {
+    for diagnostic in parsed.diagnostics.iter_mut().filter(|diagnostic| diagnostic.invalid) {
+        diagnostic.severity = Severity::Error;
+    }
+    // What damaged text was read as says little about what it was meant to be.
+    if !parsed.has_errors() {
+        let ir = &parsed.ir;
+        let locate = |finding: Finding| {
+            finding.diagnostic(ir, |op| ir[op].name_span(), |op, index| ir[op].operand_span(index as usize))
+        };
+        parsed.diagnostics.extend(verify(ir, dialects).into_iter().map(locate));
+    }
+}
+
+/// The picture of all parts.
+pub fn svg(parsed: &Parsed, dialects: &Dialects, options: layout::Options, theme: Theme) -> String {
+    let ir = &parsed.ir;
+    let spelled = Spelled { text: &parsed.text, spans: &|op| Some([ir[op].span()?, ir[op].name_span()?]) };
+    let draw = |part: &Part| layout_with_text(ir, dialects, &View { options, ..View::new(part.root) }, spelled);
+    to_svg(&ir.parts().iter().map(draw).collect::<Vec<_>>(), theme)
+}
+
+/// What goes into a link or a saved document, where the IR of `state` is a text as it was opened.
+pub fn shareable(state: State, dialects: &Dialects) -> State {
+    let ir =
+        Log::new(state.ir, FEWEST_DUMPS).map_or_else(|text| syntax::read(text, dialects).text, |log| log.text().into());
+    State { ir, ..state }.without_other_output()
+}
+
+/// Patterns applied to one text.
+pub struct Rewrite {
+    pub parsed: Parsed,
+    pub timeline: Timeline,
+}
+
+/// A step of a trace.
+#[derive(Serialize)]
+pub struct TraceRow<'a> {
+    pub kind: &'a str,
+    pub pattern: Option<&'a str>,
+    pub root: &'a str,
+    /// How it breaks the IR.
+    pub problem: Option<&'a str>,
+    /// The other patterns that MLIR might have applied in its place.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tied_with: Vec<&'a str>,
+}
+
+/// Something to say of a run.
+pub struct Remark {
+    /// Its span is in the patterns.
+    pub diagnostic: Diagnostic,
+    /// Where the text names the op that it is about.
+    pub op: Option<Span>,
+}
+
+/// One faulty pattern can break the IR at thousands of steps.
+const REMARK_LIMIT: usize = 20;
+
+impl Rewrite {
+    /// A run at step 0.
+    pub fn new(mut parsed: Parsed, dialects: &Dialects, patterns: Patterns, options: rewrite::Options) -> Self {
+        let timeline = Timeline::new(&mut parsed.ir, dialects, patterns.into(), options);
+        Rewrite { parsed, timeline }
+    }
+
+    /// With an error in the IR or in the patterns, no step is taken.
+    pub fn can_start(&self) -> bool {
+        !self.parsed.has_errors() && !self.timeline.patterns().has_errors()
+    }
+
+    /// Takes all steps, or with `verify_each` those up to the first that breaks the IR.
+    pub fn run(&mut self, verify_each: bool) {
+        let is_broken = |timeline: &Timeline| timeline.steps().last().is_some_and(|step| step.problem.is_some());
+        if self.can_start() {
+            while self.timeline.step(&mut self.parsed.ir) && !(verify_each && is_broken(&self.timeline)) {}
+        }
+    }
+
+    pub fn trace(&self) -> Vec<TraceRow<'_>> {
+        let timeline = &self.timeline;
+        let rows = timeline.steps().iter().map(|step| TraceRow {
+            kind: step.kind.word(),
+            pattern: step.kind.pattern().map(|_| timeline.title(step.kind)),
+            root: self.parsed.ir.op_name(step.root),
+            problem: step.problem.as_ref().map(|problem| &*problem.message),
+            tied_with: step.tied_with.iter().map(|&id| &*timeline.patterns()[id].name).collect(),
+        });
+        rows.collect()
+    }
+
+    /// The text to hand out, and the print that it was made from. FileCheck would find its own checks in that.
+    pub fn output(&self, dialects: &Dialects) -> (String, Printed) {
+        let printed = syntax::print(&self.parsed.text, &self.parsed.ir, dialects);
+        (syntax::without_lit_directives(&printed.text), printed)
+    }
+
+    /// Why the run did not start, or did not end well.
+    pub fn failure(&self) -> Option<&str> {
+        let failed = self.timeline.end().filter(|end| end.kind.is_failure());
+        if self.can_start() { failed.map(|end| &*end.message) } else { Some("the IR or the patterns have errors") }
+    }
+
+    /// The steps that broke the IR or were ties, the patterns that could not go on, and an end that is not the usual.
+    pub fn remarks(&self, verify_each: bool) -> Vec<Remark> {
+        let timeline = &self.timeline;
+        let remark = |is_error: bool, span: Option<Span>, message: String, op: Option<OpId>| {
+            let make = if is_error { Diagnostic::error } else { Diagnostic::warning };
+            Remark {
+                diagnostic: make(span.unwrap_or_default(), message),
+                op: op.and_then(|op| self.parsed.ir[op].name_span()),
+            }
+        };
+        let head = |step: &Step| step.kind.pattern().map(|id| timeline.patterns()[id].head);
+        let steps = || timeline.steps().iter().zip(1..);
+        let mut remarks = Vec::new();
+        let mut broken = steps().filter_map(|(step, number)| Some((step, number, step.problem.as_ref()?)));
+        for (step, number, problem) in broken.by_ref().take(REMARK_LIMIT) {
+            let message =
+                format!("`{}` breaks the IR at step {number}: {}", timeline.title(step.kind), problem.message);
+            remarks.push(remark(verify_each, head(step), message, Some(problem.op)));
+        }
+        if let Some((step, ..)) = broken.next() {
+            remarks.push(remark(false, head(step), format!("{} more steps break the IR", broken.count() + 1), None));
+        }
+        for (step, number) in steps().filter(|(step, _)| !step.tied_with.is_empty()).take(REMARK_LIMIT) {
+            let tie = timeline.patterns().describe_tie(&step.tied_with);
+            let message = format!("at step {number}, `{}` {tie}", timeline.title(step.kind));
+            remarks.push(remark(false, head(step), message, Some(step.root)));
+        }
+        for skipped in timeline.skipped() {
+            let message = format!("`{}` {}", timeline.patterns()[skipped.pattern].name, skipped.reason);
+            remarks.push(remark(false, Some(skipped.span), message, Some(skipped.op)));
+        }
+        let end = timeline.end().filter(|end| end.kind != EndKind::Done);
+        remarks.extend(end.map(|end| remark(end.kind.is_failure(), end.span, end.message.clone(), end.op)));
+        remarks
+    }
+}

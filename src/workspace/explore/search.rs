@@ -1,0 +1,57 @@
+//! The hits of the search box.
+
+use crate::layout::Target;
+use crate::query::{self, Hit};
+use crate::workspace::context::Context;
+use crate::workspace::snapshot::{Editable, Revision};
+
+/// How many hits around the present one are lit. More would stall the page, and could not be on the screen together.
+const LIT_HITS: usize = 2000;
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// What was searched, and for what.
+    key: (Revision, String),
+    pub hits: Vec<Target>,
+    /// Which hit is selected.
+    pub current: Option<usize>,
+    pub error: Option<String>,
+}
+
+impl Search {
+    /// Searches again, unless the IR and the query are the same.
+    pub fn update(&mut self, cx: &mut Context) {
+        let key = (cx.store.revision(), cx.view.query.clone());
+        if self.key == key {
+            return;
+        }
+        // A match only interns the types and attributes that it computes.
+        let Editable { ir, dialects, .. } = cx.store.edit();
+        let found = query::find(ir, dialects, &key.1);
+        let describer = cx.labels().describer;
+        let target = |hit| match hit {
+            Hit::Op(op) => Target::Op(describer.face(op)),
+            Hit::Argument(value) => Target::Value(value),
+        };
+        let mut hits: Vec<_> = found.iter().flatten().copied().map(target).collect();
+        hits.dedup();
+        *self = Search { key, hits, current: None, error: found.err() };
+    }
+
+    /// Goes to the next hit, or the one before.
+    pub fn advance(&mut self, backward: bool) -> Option<Target> {
+        let last = self.hits.len().checked_sub(1)?;
+        let next = match (self.current, backward) {
+            (None, false) => 0,
+            (Some(at), false) => (at + 1) % self.hits.len(),
+            (None | Some(0), true) => last,
+            (Some(at), true) => at - 1,
+        };
+        self.current = Some(next);
+        Some(self.hits[next])
+    }
+
+    pub fn lit(&self) -> impl Iterator<Item = Target> {
+        self.hits.iter().copied().skip(self.current.unwrap_or(0).saturating_sub(LIT_HITS / 2)).take(LIT_HITS)
+    }
+}

@@ -1,0 +1,243 @@
+//! Takes the page's commands, and keeps a session that fits the snapshot and the settings.
+
+use std::rc::Rc;
+
+use super::protocol::{Command, Moment, Update};
+use super::session::{Clock, Session};
+use super::settings::{PatternText, Settings};
+use super::{report, status};
+use crate::draw::MarkKind;
+use crate::ir::OpId;
+use crate::layout::Target;
+use crate::link::{self, History, State};
+use crate::patterns::{Hint, pdll};
+use crate::rewrite::{Move, Patterns, Timeline};
+use crate::source::Span;
+use crate::syntax;
+use crate::workspace::cache::Cache;
+use crate::workspace::context::Context;
+use crate::workspace::feature::Feature;
+use crate::workspace::messages::Pick;
+use crate::workspace::snapshot::{Editable, Origin, Reading, Revision};
+use crate::workspace::targets::exists;
+use crate::workspace::view::mark;
+
+#[derive(Default)]
+pub struct Stepper {
+    pub clock: Clock,
+    settings: Settings,
+    /// What the session is of: the reading, if it is of the user's text, and the revision of the settings.
+    basis: (Option<Reading>, u64),
+    /// `None` while the user's text gives no IR.
+    session: Option<Session>,
+    /// The steps that manual mode offers.
+    moves: Cache<(Revision, u64), Vec<Move>>,
+    is_status_due: bool,
+}
+
+impl Feature for Stepper {
+    type Command = Command;
+    type Update = Update;
+
+    fn handle(&mut self, command: Command, cx: &mut Context) -> Option<Update> {
+        let PatternText { text, map } = self.settings.patterns();
+        match command {
+            Command::Complete { ticket, offset } => {
+                let mut found = pdll::complete(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
+                found.from = map.range(Span { start: found.from, end: found.from }).start;
+                return Some(Update::Completions(ticket, found));
+            }
+            Command::Describe { ticket, offset } => {
+                let hint = pdll::describe(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
+                return Some(Update::Hint(ticket, hint.map(|hint| Hint { span: map.range(hint.span), ..hint })));
+            }
+            Command::Sketch => return sketch(text, cx).map_err(|reason| cx.notify(reason)).ok().map(Update::Sketched),
+            Command::Gather(op) => gather(op, cx),
+            Command::GatherInputs => gather_inputs(cx),
+            Command::Patterns(text) => self.settings.set_patterns(text),
+            Command::Options(options) => self.settings.set_options(options),
+            Command::Break(breakpoint) => {
+                self.settings.breakpoints.toggle(breakpoint, cx.store.reading());
+                self.is_status_due = true;
+                cx.resend_selection();
+            }
+            Command::Manual(is_manual) => {
+                self.settings.is_manual = is_manual;
+                self.drive(command, cx);
+            }
+            command => self.drive(command, cx),
+        }
+        None
+    }
+
+    fn sync(&mut self, cx: &mut Context) {
+        let reading = Some(cx.store.reading()).filter(|_| *cx.store.origin() == Origin::UserText);
+        let basis = (reading, self.settings.revision());
+        if self.basis == basis {
+            return;
+        }
+        // The edits of a run on an earlier reading went with its IR.
+        if let Some(session) = self.session.take().filter(|_| self.basis.0 == Some(cx.store.reading())) {
+            session.timeline.abandon(cx.store.edit().ir);
+        }
+        self.basis = basis;
+        self.is_status_due = true;
+        // More dialect tables may have come with the IR, so the patterns are compiled for each reading.
+        let PatternText { text, map } = self.settings.patterns();
+        let patterns = Patterns::compile(text, cx.store.dialects());
+        cx.reply.pattern_problems = Some(map.problems(patterns.diagnostics()));
+        if reading.is_some() {
+            let Editable { ir, dialects, .. } = cx.store.edit();
+            let timeline = Timeline::new(ir, dialects, patterns.into(), self.settings.options().clone());
+            self.session.insert(Session::new(timeline, self.clock, cx.store)).show(&self.settings, cx);
+        }
+    }
+
+    fn report(&mut self, cx: &mut Context) -> Vec<Update> {
+        let mut updates = Vec::new();
+        if std::mem::take(&mut self.is_status_due) {
+            let moves = self.moves(cx);
+            let of =
+                |session| status::status(session, &self.settings, moves.as_deref().map(Vec::as_slice), &cx.labels());
+            updates.push(Update::Status(Box::new(self.session.as_ref().map_or_else(status::without_ir, of))));
+        }
+        if cx.reply.selection.is_some() {
+            self.light(cx);
+            let ir = cx.store.ir();
+            let op = cx
+                .selected_op()
+                .filter(|&op| cx.view.selection.target(ir) == Some(Target::Op(op)) && ir[op].block().is_some());
+            let session = self.session.as_mut().filter(|session| session.destination.is_none());
+            let report =
+                op.zip(session).map(|(op, session)| report::report(op, &mut session.timeline, &self.settings, cx));
+            report.iter().for_each(|report| report::light_miss(report, cx.store, &mut cx.reply.marks));
+            updates.push(Update::Report(report.map(Box::new)));
+        }
+        updates
+    }
+
+    fn save(&mut self, state: &mut State, cx: &mut Context) {
+        let Editable { ir, source, dialects } = cx.store.edit();
+        let record = |Session { timeline, moment, .. }: &mut Session| History {
+            matched: moment.matched,
+            ..link::record(timeline, ir, source, dialects, moment.step)
+        };
+        state.history = self.session.as_mut().map(record).unwrap_or_default();
+    }
+
+    fn restore(&mut self, state: &State, cx: &mut Context) -> bool {
+        self.settings.set_patterns(state.patterns.clone());
+        self.settings.set_options(state.driver.clone());
+        self.settings.is_manual = state.manual;
+        self.settings.breakpoints = Default::default();
+        self.sync(cx);
+        let Some(session) = self.session.as_mut().filter(|_| state.history != History::default()) else { return true };
+        let Editable { ir, source, dialects } = cx.store.edit();
+        let replayed = link::replay(&mut session.timeline, ir, source, dialects, &state.history);
+        session.moment = Moment { step: replayed.step, matched: state.history.matched && replayed.step > 0 };
+        session.show(&self.settings, cx);
+        replayed.is_exact
+    }
+}
+
+impl Stepper {
+    /// Handles the commands that move along the timeline.
+    fn drive(&mut self, command: Command, cx: &mut Context) {
+        let Some(session) = &mut self.session else { return };
+        let settings = &self.settings;
+        match command {
+            Command::Prepare { backward } => return session.prepare(backward, cx),
+            Command::Resume | Command::Stop if session.destination.is_none() => return,
+            Command::Go(goal) => session.go(goal, settings, cx),
+            Command::Resume => session.resume(settings, cx),
+            Command::Stop => session.show(settings, cx),
+            Command::Manual(_) => {
+                session.moment = Moment::applied(session.moment.position());
+                session.show(settings, cx);
+            }
+            Command::Choose(action) => match session.timeline.choose(cx.store.edit().ir, action) {
+                Ok(()) => session.show_new_branch(settings, cx),
+                Err(refusal) => cx.notify(format!("Not applied: {}.", refusal.message)),
+            },
+            Command::Unfork => {
+                session.timeline.unfork(cx.store.edit().ir);
+                session.show_new_branch(settings, cx);
+            }
+            Command::Adopt => {
+                let Editable { ir, source, dialects } = cx.store.edit();
+                cx.reply.adopted = Some(syntax::print(source, ir, dialects).text);
+                let step = session.moment.position();
+                cx.notify(format!(
+                    "The IR after step {step} is now your text. Undo in the editor brings the old one back."
+                ));
+            }
+            _ => return,
+        }
+        self.is_status_due = true;
+    }
+
+    /// In manual mode, every step that could be taken here.
+    fn moves(&mut self, cx: &mut Context) -> Option<Rc<Vec<Move>>> {
+        let session =
+            self.session.as_mut().filter(|session| self.settings.is_manual && session.destination.is_none())?;
+        let key = (cx.store.revision(), self.settings.revision());
+        Some(self.moves.get(key, || session.timeline.moves(cx.store.edit().ir)))
+    }
+
+    /// Marks the present step, the op at which the run fails, breakpoints, the gathered ops and the choices.
+    fn light(&mut self, cx: &mut Context) {
+        let moves = self.moves(cx);
+        let ir = cx.store.ir();
+        let marks = &mut cx.reply.marks;
+        let mut own = Vec::new();
+        if let Some(session) = self.session.as_ref().filter(|session| session.destination.is_none()) {
+            let Session { timeline, moment, .. } = session;
+            session.step().inspect(|step| step.light(moment.matched, cx.store, marks));
+            let failure = timeline.end().filter(|_| moment.position() == timeline.steps().len()).and_then(|end| end.op);
+            own.extend(failure.map(|op| mark(Target::Op(op), MarkKind::Error, "stops here")));
+        }
+        let breakpoints = self.settings.breakpoints.ops(cx.store.reading());
+        own.extend(breakpoints.iter().map(|&op| mark(Target::Op(op), MarkKind::Error, "breakpoint")));
+        own.extend(cx.view.selection.gathered.iter().map(|&op| mark(Target::Op(op), MarkKind::Selected, "")));
+        own.extend(
+            self.session.iter().zip(moves).flat_map(|(session, moves)| status::offered(&session.timeline, &moves)),
+        );
+        marks.light(cx.store, own.into_iter().filter(|mark| exists(ir, mark.target)));
+    }
+}
+
+/// Adds `op` to the ops that are selected together, or takes it out.
+fn gather(op: OpId, cx: &mut Context) {
+    if !cx.store.ir().is_live(op) {
+        return;
+    }
+    let op = cx.labels().describer.face(op);
+    let selection = &mut cx.view.selection;
+    selection.gathered = selection.ops(cx.store.ir()).into_iter().collect();
+    if !selection.gathered.shift_remove(&op) {
+        selection.gathered.insert(op);
+    }
+    let pick = selection.gathered.last().map_or(Pick::Nothing, |&op| Pick::Graph(Target::Op(op)));
+    cx.select(pick);
+}
+
+fn gather_inputs(cx: &mut Context) {
+    let ir = cx.store.ir();
+    let ops = cx.view.selection.ops(ir);
+    let producers = ops.iter().flat_map(|&op| ir[op].operands()).filter_map(|value| ir[value].defining_op());
+    cx.view.selection.gathered = ops.iter().copied().chain(producers).collect();
+    cx.resend_selection();
+}
+
+/// What to add to `text` for a pattern that matches the selected ops.
+fn sketch(text: &str, cx: &Context) -> Result<String, String> {
+    let ir = cx.store.ir();
+    let pattern = pdll::sketch(ir, cx.store.dialects(), &cx.view.selection.ops(ir), text)?;
+    let gap = match text.chars().last() {
+        None => "",
+        Some('\n') => "\n",
+        Some(_) => "\n\n",
+    };
+    let include = if text.contains("prelude.pdll\"") { "" } else { "#include \"prelude.pdll\"\n\n" };
+    Ok(format!("{gap}{include}{pattern}"))
+}
