@@ -157,7 +157,8 @@ fn passes_and_diff() {
     assert_eq!(run(&["passes", log, "--print", "4"], "").0, 2);
     assert_eq!(run(&["passes", "-"], "module {}").0, 1);
 
-    let (file, text) = ("tests/fixtures/gcd-cfg.mlir", include_str!("fixtures/gcd-cfg.mlir"));
+    let file = "tests/fixtures/gcd-cfg.mlir";
+    let text = include_str!("fixtures/gcd-cfg.mlir");
     assert_eq!(run(&["diff", file, "-"], &text.replace('%', "%v")), (0, String::new(), String::new()));
     let (status, report, _) = run(&["diff", file, "-"], &text.replace("cmpi eq", "cmpi ne"));
     assert_eq!((status, report.lines().last()), (1, Some("0 added, 0 removed, 1 changed")));

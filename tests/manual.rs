@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use irscope::dialect::{self, Dialects};
-use irscope::rewrite::{Options, PRELUDE, Patterns, Timeline};
+use irscope::patterns::pdll::PRELUDE;
+use irscope::rewrite::{Options, Patterns, Timeline};
 use irscope::{query, syntax};
 use serde_json::Value;
 

@@ -31,7 +31,8 @@ impl Picture<'_> {
 
         // The patches are fixed in the scene, so the same ops stay named while it is panned.
         let side = |pixels: f64| ((pixels / self.zoom) as u32).next_power_of_two() as i32;
-        let (patch, size) = (Point::new(side(PATCH.0), side(PATCH.1)), (FONT / self.zoom) as i32);
+        let patch = Point::new(side(PATCH.0), side(PATCH.1));
+        let size = (FONT / self.zoom) as i32;
         let mut named = FxHashSet::default();
         let is_named = |node: &&Node| matches!(node.kind, NodeKind::Op | NodeKind::Folded) && node.tone != Tone::Quiet;
         let ops = |are_minor: bool| {
@@ -39,8 +40,10 @@ impl Picture<'_> {
             ops.filter(move |node| (node.tone == Tone::Elementwise) == are_minor)
         };
         for node in ops(false).chain(ops(true)) {
-            let (middle, text) = (node.rect.center(), self.short_title(node));
-            let (width, height) = (text_width(text, size) + size / 2, size * 4 / 3);
+            let middle = node.rect.center();
+            let text = self.short_title(node);
+            let width = text_width(text, size) + size / 2;
+            let height = size * 4 / 3;
             let rect = Rect::new(node.rect.right, middle.y - height / 2, width, height);
             if named.insert((middle.x.div_euclid(patch.x), middle.y.div_euclid(patch.y)))
                 && written.claim(rect.grown(size / 4))
@@ -61,7 +64,8 @@ impl Picture<'_> {
 
     /// A frame's title keeps its size on the screen as long as it fits the frame, and stays in sight along it.
     fn distant_title(&self, painter: &mut impl Painter, node: &Node, written: &mut Written) {
-        let (text, Rect { left, top, right, .. }) = (self.short_title(node), node.rect);
+        let text = self.short_title(node);
+        let Rect { left, top, right, .. } = node.rect;
         let size = ((11.0 / self.zoom) as i32).min((right - left - 2 * PADDING) * 5 / 3 / columns(text).max(1));
         let width = text_width(text, size);
         let at =

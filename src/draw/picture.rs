@@ -72,7 +72,8 @@ impl Picture<'_> {
     /// `rect` cut to a little more than the area: a frame can be millions of pixels tall.
     fn clipped(&self, rect: Rect) -> Rect {
         let limit = self.area.grown((40.0 / self.zoom.min(1.0)) as i32);
-        let (left, top) = (rect.left.max(limit.left), rect.top.max(limit.top));
+        let left = rect.left.max(limit.left);
+        let top = rect.top.max(limit.top);
         Rect { left, top, right: rect.right.min(limit.right), bottom: rect.bottom.min(limit.bottom) }
     }
 
@@ -86,7 +87,8 @@ impl Picture<'_> {
         let theme = self.theme;
         let outer = std::iter::successors(Some(node), |node| self.scene.nodes.get(node.parent as usize));
         let fill = theme.frame(outer.count() - 1);
-        let (rect, title) = (self.clipped(node.rect), self.scene.text(node.title));
+        let rect = self.clipped(node.rect);
+        let title = self.scene.text(node.title);
         if node.kind != NodeKind::Open {
             let is_block = node.kind == NodeKind::Block;
             let line = if is_block { theme.line().mix(theme.muted(), 35) } else { theme.line().mix(fill, 30) };
@@ -97,7 +99,8 @@ impl Picture<'_> {
             }
             return;
         }
-        let (tone, head) = (theme.tone(node.tone), node.head());
+        let tone = theme.tone(node.tone);
+        let head = node.head();
         painter.rect(rect, 9, Some(fill), None);
         if head.overlaps(self.area) {
             let bar = Some(fill.mix(tone, 11));
@@ -106,7 +109,8 @@ impl Picture<'_> {
         }
         painter.rect(rect, 9, None, Some(self.outline(node, theme.line().mix(tone, 28), lit)));
         if self.zoom >= NAMES_ONLY && head.overlaps(self.area) {
-            let (x, y) = (head.left + 13, head.center().y);
+            let x = head.left + 13;
+            let y = head.center().y;
             painter.triangle([Point::new(x - 4, y - 2), Point::new(x + 4, y - 2), Point::new(x, y + 3)], theme.muted());
             // The title of a wide frame stays in sight.
             let width = name_width(title) + 8 + text_width(self.scene.text(node.detail), TITLE_FONT);
@@ -126,7 +130,8 @@ impl Picture<'_> {
     }
 
     fn leaf(&self, painter: &mut impl Painter, node: &Node, lit: Option<MarkKind>) {
-        let (theme, rect) = (self.theme, node.rect);
+        let theme = self.theme;
+        let rect = node.rect;
         let is_op = matches!(node.kind, NodeKind::Op | NodeKind::Folded);
         let color = if is_op { theme.tone(node.tone) } else { theme.hue(node.hue) };
         if self.zoom < SHAPES_ONLY {
@@ -149,7 +154,8 @@ impl Picture<'_> {
             painter.rect(rect.grown(4), radius + 4, Some(theme.frame(0).mix(theme.mark(kind), 24)), None);
         }
         painter.rect(rect, radius, Some(fill), Some(outline));
-        let (title, detail) = (self.scene.text(node.title), self.scene.text(node.detail));
+        let title = self.scene.text(node.title);
+        let detail = self.scene.text(node.detail);
         let middle = rect.center();
         if self.zoom < NAMES_ONLY {
             let text = self.short_title(node);
@@ -170,13 +176,15 @@ impl Picture<'_> {
 
     /// Results, name and the rest, each in its own type. From far away, a bar for each.
     fn line(&self, painter: &mut impl Painter, node: &Node, lit: Option<MarkKind>) {
-        let (theme, head) = (self.theme, self.scene.text(node.title));
+        let theme = self.theme;
+        let head = self.scene.text(node.title);
         if let Some(kind) = lit {
             painter.rect(node.rect, 4, Some(theme.frame(0).mix(theme.mark(kind), 22)), None);
         }
         let (values, name) =
             head.split_at(head.rfind(' ').map_or(if node.op.op().is_some() { 0 } else { head.len() }, |at| at + 1));
-        let (rest, tone) = (self.scene.text(node.detail), theme.tone(node.tone).mix(theme.ink(), 40));
+        let rest = self.scene.text(node.detail);
+        let tone = theme.tone(node.tone).mix(theme.ink(), 40);
         let mut at = Point::new(node.rect.left + LINE_INSET, node.rect.center().y + 4);
         for (text, color, bold) in [(values, theme.ink(), false), (name, tone, true), (rest, theme.muted(), false)] {
             let gap = if text == rest && !text.starts_with(['(', ':']) { text_width(" ", LINE_FONT) } else { 0 };
@@ -192,10 +200,12 @@ impl Picture<'_> {
     }
 
     fn op_text(&self, painter: &mut impl Painter, node: &Node) {
-        let (title, detail) = (self.scene.text(node.title), self.scene.text(node.detail));
+        let title = self.scene.text(node.title);
+        let detail = self.scene.text(node.detail);
         let mut middle = node.rect.center();
         if node.kind == NodeKind::Folded {
-            let (x, y) = (node.rect.left + 13, middle.y);
+            let x = node.rect.left + 13;
+            let y = middle.y;
             let corners = [Point::new(x - 2, y - 4), Point::new(x - 2, y + 4), Point::new(x + 3, y)];
             painter.triangle(corners, self.theme.muted());
             middle.x += (FOLD_WIDTH - PADDING) / 2;
@@ -216,7 +226,8 @@ impl Picture<'_> {
     }
 
     fn port(&self, painter: &mut impl Painter, port: &Port) {
-        let (name, label) = (self.scene.text(port.name), self.scene.text(port.label));
+        let name = self.scene.text(port.name);
+        let label = self.scene.text(port.label);
         let color = self.theme.hue(port.hue);
         if port.stubbed && !port.wired {
             let end = port.at + Point::new(0, LABEL_HEIGHT - 1);
@@ -245,7 +256,8 @@ impl Picture<'_> {
     fn edges<'e>(&self, painter: &mut impl Painter, edges: impl Iterator<Item = (&'e Edge, Option<MarkKind>)>) {
         let mut batches: Vec<(Stroke, Vec<&[Point]>)> = Vec::new();
         for (edge, lit) in edges {
-            let (stroke, path) = (self.edge_stroke(edge, lit), self.scene.path(edge));
+            let stroke = self.edge_stroke(edge, lit);
+            let path = self.scene.path(edge);
             let (low, high) = path.iter().fold((i32::MAX, i32::MIN), |(low, high), p| (low.min(p.y), high.max(p.y)));
             match batches.iter_mut().find(|(other, _)| *other == stroke) {
                 _ if path.len() < 2 || high < self.area.top - 30 || low > self.area.bottom + 30 => {}
@@ -283,8 +295,9 @@ impl Picture<'_> {
     }
 
     fn ghost(&self, painter: &mut impl Painter, Ghost { op, rect, title }: &Ghost) {
-        let (color, middle, half) =
-            (self.theme.mark(MarkKind::Removed), rect.center(), text_width(title, SMALL_FONT) / 2);
+        let color = self.theme.mark(MarkKind::Removed);
+        let middle = rect.center();
+        let half = text_width(title, SMALL_FONT) / 2;
         if self.zoom >= SHAPES_ONLY && rect.overlaps(self.area) {
             painter.rect(*rect, 6, Some(self.theme.frame(0).mix(color, 8)), Some(self.stroke(color, 1.0, true)));
             painter.text(Point::new(middle.x - half, middle.y + 4), title, self.small(color));

@@ -63,7 +63,10 @@ impl Svg {
 
 impl Painter for Svg {
     fn rect(&mut self, rect: Rect, radius: i32, fill: Option<Color>, stroke: Option<Stroke>) {
-        let (x, y, width, height) = (rect.left, rect.top, rect.width(), rect.height());
+        let x = rect.left;
+        let y = rect.top;
+        let width = rect.width();
+        let height = rect.height();
         self.put(format_args!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"{radius}\""));
         self.close(fill, stroke);
     }

@@ -117,7 +117,8 @@ impl Writer<'_> {
     }
 
     fn edges(&mut self, op: OpId) {
-        let (ir, user) = (self.ir, self.numbers.ops[op]);
+        let ir = self.ir;
+        let user = self.numbers.ops[op];
         for (index, value) in ir[op].operands().enumerate() {
             let source = match ir[value].def() {
                 Def::Result(op, result) => self.numbers.ops.get(op).map(|op| format!("op{op}:r{result}:s")),

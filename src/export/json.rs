@@ -103,7 +103,9 @@ pub(super) struct Numbering {
 
 impl Numbering {
     pub fn new(ir: &Ir) -> Self {
-        let (mut ops, mut blocks, mut value_order) = (SecondaryMap::new(), SecondaryMap::new(), Vec::new());
+        let mut ops = SecondaryMap::new();
+        let mut blocks = SecondaryMap::new();
+        let mut value_order = Vec::new();
         for (index, op) in ir.all_ops().enumerate() {
             ops.insert(op, index);
             value_order.extend(ir[op].results());
@@ -121,7 +123,9 @@ impl Numbering {
 impl Graph {
     /// Numbers the ops and values of a reading.
     pub fn new(parsed: &Parsed) -> Self {
-        let (ir, lines, numbers) = (&parsed.ir, LineIndex::new(&parsed.text), Numbering::new(&parsed.ir));
+        let ir = &parsed.ir;
+        let lines = LineIndex::new(&parsed.text);
+        let numbers = Numbering::new(&parsed.ir);
         let position =
             |span: Option<Span>| span.map(|span| lines.position(span.start)).map(|at| (at.line, at.col)).unzip();
         let indices =
@@ -131,7 +135,8 @@ impl Graph {
             ops: ir.ops_in(block).map(|op| numbers.ops[op]).collect(),
         };
         let op = |id: OpId| {
-            let (op, (line, col)) = (&ir[id], position(ir[id].name_span()));
+            let op = &ir[id];
+            let (line, col) = position(ir[id].name_span());
             let attrs =
                 ir.attrs(id).map(|attr| (ir[attr.name].into(), ir.context.attr_preview(attr.value, LONGEST_ATTRIBUTE)));
             GraphOp {

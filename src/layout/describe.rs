@@ -271,8 +271,8 @@ fn short_type(ir: &Ir, ty: TypeId) -> String {
             None => "quant".into(),
         },
         Type::Opaque(text) => {
-            let (name, parameters) =
-                (mnemonic(ir, ty).unwrap_or(&text.0), text.0.find('<').map_or("", |at| &text.0[at..]));
+            let name = mnemonic(ir, ty).unwrap_or(&text.0);
+            let parameters = text.0.find('<').map_or("", |at| &text.0[at..]);
             let fits = name.len() + parameters.len() <= LABEL_LIMIT;
             clip(
                 &format!(
@@ -304,7 +304,9 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(describer: &'a Describer<'a>) -> Self {
-        let (known, types, details) = Default::default();
+        let known = Default::default();
+        let types = Default::default();
+        let details = Default::default();
         Self { describer, strings: String::new(), known, types, details }
     }
 

@@ -56,7 +56,9 @@ struct Emitter<'a> {
 
 /// A node that shows no op and no value.
 fn plain_node(kind: NodeKind, rect: Rect, title: Text, parent: u32) -> Node {
-    let (op, value, detail) = Default::default();
+    let op = Default::default();
+    let value = Default::default();
+    let detail = Default::default();
     Node { rect, op, value, title, detail, parent, kind, tone: Tone::Quiet, hue: Hue::Other, uncertain: false }
 }
 
@@ -106,7 +108,8 @@ impl Emitter<'_> {
 
         let mut last_port = NONE;
         for (index, mut wire) in order {
-            let (item, here) = (&block.items[index], origin(index));
+            let item = &block.items[index];
+            let here = origin(index);
             let mut trail = |input: &Input| {
                 let Feed::Wire { item: from, output } = input.feed else { return None };
                 let earlier =
@@ -170,7 +173,8 @@ impl Emitter<'_> {
     }
 
     fn op(&mut self, item: &Measured, plan: &OpPlan, at: Point, parent: u32) -> u32 {
-        let (ir, face) = (self.describer.ir, self.describer.face(plan.op));
+        let ir = self.describer.ir;
+        let face = self.describer.face(plan.op);
         let kind = match plan.body {
             Body::None if item.is_line => NodeKind::Line,
             Body::None => NodeKind::Op,
@@ -195,7 +199,9 @@ impl Emitter<'_> {
     /// Lets `node`, which was made for the first op of `group`, stand for them all.
     fn group(&mut self, item: &Measured, group: &Group, at: Point, node: u32) {
         let shown = &mut self.scene.nodes[node as usize];
-        (shown.op, shown.tone, shown.uncertain) = (Key::of(group.members[0]), Tone::Symbol, false);
+        shown.op = Key::of(group.members[0]);
+        shown.tone = Tone::Symbol;
+        shown.uncertain = false;
         let hidden = group.members.iter().flat_map(|&op| self.describer.ir.walk(op)).skip(1);
         self.scene.aliases.extend(hidden.map(|op| Alias { op: Key::of(op), node }));
         let first = self.scene.ports.len();
@@ -212,15 +218,18 @@ impl Emitter<'_> {
     }
 
     fn input(&mut self, item: &Measured, number: usize, input: &Input, trail: Option<Trail>, at: Point, to: u32) {
-        let (value, hue) = (Key::of(input.value), hue(self.describer.ir, input.value));
-        let (mut tag, mut backward) = (NONE, false);
+        let value = Key::of(input.value);
+        let hue = hue(self.describer.ir, input.value);
+        let mut tag = NONE;
+        let mut backward = false;
         let points = if let Some(trail) = trail {
             backward = trail.backward;
             self.path(&trail.points)
         } else if input.feed == Feed::Spelled {
             self.path(&[at])
         } else {
-            let (slot, [title, detail]) = (item.shape.slots[number], item.tags[number]);
+            let slot = item.shape.slots[number];
+            let [title, detail] = item.tags[number];
             let node = plain_node(NodeKind::Stub, slot.moved(at), title, self.scene.nodes[to as usize].parent);
             tag = self.node(Node { value, detail, hue, ..node });
             if matches!(input.feed, Feed::Chip(_)) {
@@ -231,7 +240,8 @@ impl Emitter<'_> {
                 None => self.path(&[at + slot.center()]),
             }
         };
-        let (user, operand) = (Key::of(input.user), input.operand);
+        let user = Key::of(input.user);
+        let operand = input.operand;
         self.scene.edges.push(Edge {
             value,
             user,
@@ -255,7 +265,8 @@ impl Emitter<'_> {
             self.alias_wrapper(op, node);
             if depth == 0 {
                 let chip = &mut self.scene.nodes[node as usize];
-                (chip.kind, chip.op) = (NodeKind::Chip, face);
+                chip.kind = NodeKind::Chip;
+                chip.op = face;
             } else {
                 self.scene.aliases.push(Alias { op: face, node });
             }
@@ -296,7 +307,8 @@ impl Emitter<'_> {
             blocks.push((frame, self.block(&placed.block, at + placed.at, frame, arriving)));
         }
         for branch in &region.branches {
-            let ((_, first_port), (to, _)) = (blocks[branch.from], blocks[branch.to]);
+            let (_, first_port) = blocks[branch.from];
+            let (to, _) = blocks[branch.to];
             let port = first_port.saturating_add(branch.port as u32);
             let Some(start) = self.scene.ports.get(port as usize) else { continue };
             let user = self.scene.nodes[start.node as usize].op;
@@ -304,7 +316,10 @@ impl Emitter<'_> {
             path.extend(branch.route.iter().map(|&point| at + point));
             let top = self.scene.nodes[to as usize].rect.top;
             path.extend(branch.route.last().map(|last| Point::new(at.x + last.x, top)));
-            let (points, value, hue, backward) = (self.path(&path), Key::default(), Hue::Other, branch.backward);
+            let points = self.path(&path);
+            let value = Key::default();
+            let hue = Hue::Other;
+            let backward = branch.backward;
             let edge = Edge { value, user, operand: NONE, port, tag: NONE, to, points, hue, backward, padding: [0; 2] };
             self.scene.edges.push(edge);
         }

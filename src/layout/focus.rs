@@ -38,9 +38,11 @@ impl Focus {
         let describer = Describer::new(ir, dialects, Options::default());
         // A wrapper and what is in it are one box, and so one step.
         let unit = |op: OpId| ir.parent(op).filter(|&parent| describer.wrapped(parent).is_some()).unwrap_or(op);
-        let (mut up, mut down) = (Neighbours::default(), Neighbours::default());
+        let mut up = Neighbours::default();
+        let mut down = Neighbours::default();
         dependencies(ir, ir.ancestors(self.op).last().unwrap_or(self.op), |from, to| {
-            let (from, to) = (unit(from), unit(to));
+            let from = unit(from);
+            let to = unit(to);
             up.entry(to).or_default().push(from);
             down.entry(from).or_default().push(to);
         });
@@ -94,7 +96,8 @@ fn dependencies(ir: &Ir, root: OpId, mut found: impl FnMut(OpId, OpId)) {
 }
 
 fn reached(neighbours: &Neighbours, start: OpId, steps: u32) -> FxHashSet<OpId> {
-    let (mut seen, mut front) = (FxHashSet::from_iter([start]), vec![start]);
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut front = vec![start];
     for _ in 0..steps {
         let next = front.iter().filter_map(|op| neighbours.get(op)).flatten().copied();
         front = next.filter(|&op| seen.insert(op)).collect();

@@ -113,7 +113,8 @@ pub(super) const TURN: i32 = 22;
 pub fn curves(points: &[Point]) -> impl Iterator<Item = Curve> + '_ {
     let mut heading = 1;
     points.windows(2).map(move |pair| {
-        let (from, to) = (pair[0], pair[1]);
+        let from = pair[0];
+        let to = pair[1];
         let rise = (to.y - from.y) * heading;
         let (leave, arrive) = match rise {
             0 => (TURN * heading, TURN * heading),

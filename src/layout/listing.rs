@@ -53,7 +53,8 @@ fn plan_block(describer: &Describer, view: &View, block: BlockId) -> BlockPlan {
 }
 
 fn plan_op(describer: &Describer, view: &View, op: OpId) -> Subject {
-    let (ir, wrapped) = (describer.ir, describer.wrapped(op));
+    let ir = describer.ir;
+    let wrapped = describer.wrapped(op);
     let input = |user| move |(value, operand)| Input { value, user, operand, feed: Feed::Spelled };
     let inputs = wrapped.into_iter().chain([op]).flat_map(|user| ir[user].operands().zip(0..).map(input(user)));
     let region = |&region: &RegionId| RegionPlan {
@@ -93,7 +94,8 @@ fn summed_up(ir: &Ir, op: OpId) -> [String; 2] {
 impl Measurer<'_, '_> {
     /// What the text says of `op` up to the end of its name, and from there to its first region or its location.
     pub(super) fn spelling(&mut self, op: OpId) -> Option<(Text, Text)> {
-        let (Spelled { text, spans }, describer) = (self.spelled?, self.words.describer);
+        let Spelled { text, spans } = self.spelled?;
+        let describer = self.words.describer;
         let Some([whole, name]) = spans(op) else {
             let [head, rest] = summed_up(describer.ir, op);
             return Some((self.words.add_whole(&squeezed(&head)), self.words.add_whole(&squeezed(&rest))));
@@ -121,7 +123,8 @@ impl Measurer<'_, '_> {
                 item.shape = self.line_shape(item, size);
                 extent = item.shape.extent;
             } else {
-                (extent.above, extent.below) = (extent.above + FRAME_GAP, extent.below + FRAME_GAP);
+                extent.above = extent.above + FRAME_GAP;
+                extent.below = extent.below + FRAME_GAP;
             }
             boxes.push(Item { extent, ..Item::default() });
         }

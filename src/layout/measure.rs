@@ -43,7 +43,12 @@ pub(super) struct Measured {
 
 impl Measured {
     pub fn new(subject: Subject) -> Self {
-        let (shape, title, detail, tags, labels, inside) = Default::default();
+        let shape = Default::default();
+        let title = Default::default();
+        let detail = Default::default();
+        let tags = Default::default();
+        let labels = Default::default();
+        let inside = Default::default();
         Self { subject, shape, title, detail, tags, labels, inside, is_line: false }
     }
 }
@@ -111,7 +116,8 @@ impl Measurer<'_, '_> {
         if self.spelled.is_some() {
             return self.lines(plan);
         }
-        let (mut items, mut boxes) = (Vec::with_capacity(plan.items.len()), Vec::with_capacity(plan.items.len()));
+        let mut items = Vec::with_capacity(plan.items.len());
+        let mut boxes = Vec::with_capacity(plan.items.len());
         for (subject, rank) in plan.items {
             let in_order = plan.arguments_on_top && matches!(subject, Subject::Argument(_));
             let item = self.item(subject);
@@ -133,7 +139,8 @@ impl Measurer<'_, '_> {
     }
 
     pub fn item(&mut self, subject: Subject) -> Measured {
-        let (none, mut item) = (Text::default(), Measured::new(subject));
+        let none = Text::default();
+        let mut item = Measured::new(subject);
         match item.subject {
             Subject::Entry(_) => item.shape.ports.push(Point::default()),
             Subject::Argument(value) | Subject::Outside(value) => {
@@ -158,7 +165,8 @@ impl Measurer<'_, '_> {
     fn op(&mut self, item: &mut Measured) {
         let Subject::Op(plan) = &mut item.subject else { return };
         let describer = self.words.describer;
-        let (ir, face) = (describer.ir, describer.face(plan.op));
+        let ir = describer.ir;
+        let face = describer.face(plan.op);
         (item.title, item.detail) = match (&plan.group, &plan.body) {
             (Some(group), _) => (self.words.add(&group.title), self.words.add(&group.detail)),
             (None, _) if self.spelled.is_some() && ir.attr(face, "sym_name").is_none() => {
@@ -203,7 +211,8 @@ impl Measurer<'_, '_> {
             item.labels.push(label);
         }
 
-        let (name, detail) = (name_width(self.words.get(item.title)), self.words.get(item.detail));
+        let name = name_width(self.words.get(item.title));
+        let detail = self.words.get(item.detail);
         item.shape = if matches!(plan.body, Body::Open(_)) {
             let title = FOLD_WIDTH + name + 8 + text_width(detail, TITLE_FONT) + PADDING;
             let (shape, inside) = self.frame(plan, title, slots(&widths), &outputs);
@@ -238,7 +247,8 @@ impl Measurer<'_, '_> {
     /// the operands, and bend toward their regions below it.
     fn frame(&mut self, plan: &mut OpPlan, title: i32, slots: Vec<Rect>, outputs: &[Output]) -> (Shape, Inside) {
         let Body::Open(plans) = &mut plan.body else { return Default::default() };
-        let (plans, has_lanes) = (std::mem::take(plans), !plan.captures.is_empty());
+        let plans = std::mem::take(plans);
+        let has_lanes = !plan.captures.is_empty();
         let has_siblings = plans.len() > 1;
         let mut regions = Vec::new();
         let mut end = Point::new(MARGIN, 0);
@@ -263,7 +273,9 @@ impl Measurer<'_, '_> {
         let bare = Shape::new(Point::default(), slots.clone(), outputs).body.width();
         let least = (first_lane + plan.captures.len() as i32 * PORT_GAP).max(bare).max(operands.width() + 2 * MARGIN);
         let indent = (least - end.x).max(0) / 2;
-        let (mut lanes, mut next, mut bend) = (Vec::new(), first_lane, 0);
+        let mut lanes = Vec::new();
+        let mut next = first_lane;
+        let mut bend = 0;
         for input in &plan.captures {
             let wish = wishes[&input.value] + indent;
             lanes.push(next.max(wish));
@@ -328,7 +340,8 @@ impl Measurer<'_, '_> {
             let successors = ends[from].into_iter().flat_map(|end| ir[end].successors()).enumerate();
             successors.filter_map(|(index, successor)| Some((index, *number.get(&successor.block)?)))
         };
-        let (mut branches, mut dependencies) = (Vec::new(), Vec::new());
+        let mut branches = Vec::new();
+        let mut dependencies = Vec::new();
         for (from, end) in ends.iter().enumerate() {
             for (successor, to) in targets(from) {
                 let port = end.map_or(0, |end| ir[end].results().len()) + successor;
@@ -343,7 +356,8 @@ impl Measurer<'_, '_> {
 
         let mut items = Vec::new();
         for (index, placed) in blocks.iter_mut().enumerate() {
-            let (label, content) = (self.block_label(ids[index]), placed.block.arrangement.size);
+            let label = self.block_label(ids[index]);
+            let content = placed.block.arrangement.size;
             let half = (content.x / 2 + MARGIN).max(text_width(self.words.get(label), SMALL_FONT) / 2 + PADDING + 1);
             let height = CAPTION_HEIGHT + 4 + content.y + if targets(index).next().is_some() { 4 } else { MARGIN };
             placed.at = Point::new(-content.x / 2, CAPTION_HEIGHT + 4);
@@ -351,7 +365,8 @@ impl Measurer<'_, '_> {
             let extent = Extent { left: half, right: half, above: 10, below: height + 2 };
             items.push(Item { rank: rank[index], extent, ..Item::default() });
         }
-        let (mut wires, mut wired) = (Vec::new(), Vec::new());
+        let mut wires = Vec::new();
+        let mut wired = Vec::new();
         for (index, branch) in branches.iter_mut().enumerate() {
             branch.backward = rank[branch.to] <= rank[branch.from];
             let Placed { block, at, .. } = &blocks[branch.from];

@@ -149,7 +149,8 @@ impl Planner<'_> {
     }
 
     fn add_contents(&self, block: BlockId, subjects: &mut Vec<Subject>) {
-        let (ir, view) = (self.ir, self.view);
+        let ir = self.ir;
+        let view = self.view;
         let shown =
             ir.ops_in(block).filter(|&op| is_planned(ir, view, op) && self.describer.chip_constant(op).is_none());
         let mut ops: Vec<Subject> = shown.map(|op| self.op(op)).collect();
@@ -240,7 +241,8 @@ impl Planner<'_> {
     /// Ranks the subjects, and turns the stubs that are near enough to their definitions into wires.
     fn wire(&self, subjects: &mut [Subject], pinned: usize, order: Order) -> Vec<u32> {
         let ir = self.ir;
-        let (mut ops, mut values) = (FxHashMap::default(), FxHashMap::default());
+        let mut ops = FxHashMap::default();
+        let mut values = FxHashMap::default();
         ops.reserve(subjects.len());
         for (item, subject) in subjects.iter().enumerate() {
             match subject {
@@ -297,14 +299,16 @@ impl Planner<'_> {
 
     /// Data alone does not show that a store comes before a load, or that a terminator comes last.
     fn keep_program_order(&self, subjects: &[Subject], order: Order, dependencies: &mut Vec<Dependency>) {
-        let (ir, describer) = (self.ir, self.describer);
+        let ir = self.ir;
+        let describer = self.describer;
         let mut after = |from, to| dependencies.push(Dependency { from, to, pulls: false });
         // An op that gives a control token has its order spelled out by edges.
         let may_have_effects = |op: OpId| {
             let is_ordered = |&result: &ValueId| hue(ir, result) == Hue::Control;
             !ir[op].results().last().is_none_or(is_ordered) && !describer.has(op, Trait::Pure)
         };
-        let (mut barrier, mut since) = (None, Vec::new());
+        let mut barrier = None;
+        let mut since = Vec::new();
         for (item, subject) in subjects.iter().enumerate() {
             let Subject::Op(OpPlan { op, group: None, .. }) = *subject else { continue };
             let is_idle_token = |&result: &ValueId| hue(ir, result) == Hue::Control && !ir[result].has_uses();

@@ -37,7 +37,8 @@ pub(super) fn slots(tags: &[Option<i32>]) -> Vec<Rect> {
         let cell = tags.iter().flatten().max().unwrap_or(&0) + TAG_GAP;
         let rows = tags.len().div_ceil(GRID_COLUMNS) as i32;
         let place = |index: usize| {
-            let (column, row) = ((index % GRID_COLUMNS) as i32, (index / GRID_COLUMNS) as i32);
+            let column = (index % GRID_COLUMNS) as i32;
+            let row = (index / GRID_COLUMNS) as i32;
             let left = column * cell - (GRID_COLUMNS as i32 * cell - TAG_GAP) / 2;
             Rect::new(left, (row - rows) * (TAG_HEIGHT + 4), cell - TAG_GAP, TAG_HEIGHT)
         };
@@ -75,7 +76,8 @@ fn ports(outputs: &[Output]) -> Vec<Point> {
         let place = |at: usize| Point::new(left + (at % GRID_COLUMNS) as i32 * cell, (at / GRID_COLUMNS) as i32 * 26);
         return (0..outputs.len()).map(place).collect();
     }
-    let (mut xs, mut clear) = (Vec::<i32>::new(), 0);
+    let mut xs = Vec::<i32>::new();
+    let mut clear = 0;
     for output in outputs {
         // A bare port stays on the border, above any label.
         let is_bare = output.label_width == 0 && !output.used;

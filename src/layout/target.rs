@@ -131,14 +131,16 @@ impl Scene {
 /// From `point` to the parts of `path` that come near `area`.
 fn distance(path: &[Point], point: Point, area: Rect) -> f64 {
     const STEPS: u32 = 12;
-    let (x, y) = (f64::from(point.x), f64::from(point.y));
+    let x = f64::from(point.x);
+    let y = f64::from(point.y);
     let hull = |curve: &[Point; 4]| curve.iter().fold(Rect::EMPTY, |hull, &p| hull.union(Rect::around(p, 1)));
     let chords = curves(path).filter(|curve| hull(curve).overlaps(area)).flat_map(|curve| {
         let at = move |step: u32| along(curve, f64::from(step) / f64::from(STEPS));
         (0..STEPS).map(move |step| (at(step), at(step + 1)))
     });
     let to_chord = |((ax, ay), (bx, by)): ((f64, f64), (f64, f64))| {
-        let (dx, dy) = (bx - ax, by - ay);
+        let dx = bx - ax;
+        let dy = by - ay;
         let t = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy).max(1e-9)).clamp(0.0, 1.0);
         (ax + t * dx - x).hypot(ay + t * dy - y)
     };

@@ -65,7 +65,8 @@ impl Tween {
                 new.nodes.get(edge.tag as usize).map(|tag| (edge.tag as usize, tag.rect.moved(last), tag.rect)),
             );
             let path = new.path(edge);
-            let (top, bottom) = (path.first().map_or(0, |point| point.y), path.last().map_or(0, |point| point.y));
+            let top = path.first().map_or(0, |point| point.y);
+            let bottom = path.last().map_or(0, |point| point.y);
             for (index, &point) in (edge.points[0] as usize..).zip(path) {
                 let along = if top == bottom { 1.0 } else { f64::from(point.y - top) / f64::from(bottom - top) };
                 points.push((index, point + first.toward(last, along.clamp(0.0, 1.0)), point));

@@ -121,10 +121,12 @@ fn check_version(version: u32) -> Result<(), Error> {
 }
 
 fn inflate(packed: &[u8], limit: usize) -> Result<Vec<u8>, Error> {
-    let (mut inflater, mut out) = (Decompress::new(false), Vec::new());
+    let mut inflater = Decompress::new(false);
+    let mut out = Vec::new();
     loop {
         out.reserve_exact(out.len().max(1 << 16).min(limit + 1 - out.len()));
-        let (read, written) = (inflater.total_in(), out.len());
+        let read = inflater.total_in();
+        let written = out.len();
         match inflater.decompress_vec(&packed[read as usize..], &mut out, FlushDecompress::None) {
             Err(_) => return Err(Error::Damaged),
             Ok(_) if out.len() > limit => return Err(Error::TooLarge),

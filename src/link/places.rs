@@ -27,7 +27,9 @@ impl Places {
     pub fn new(source: &str, ir: &Ir, dialects: &Dialects) -> Self {
         let printed = syntax::print(source, ir, dialects);
         let lines = LineIndex::new(&printed.text);
-        let (mut places, mut ops, mut place) = (SecondaryMap::new(), FxHashMap::default(), Place::default());
+        let mut places = SecondaryMap::new();
+        let mut ops = FxHashMap::default();
+        let mut place = Place::default();
         for op in ir.all_ops() {
             let named = printed.ops.get(op).map(|spans| lines.position(spans.name.start));
             let named = named.map(|at| Place { line: at.line, col: at.col, ..Place::default() });

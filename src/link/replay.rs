@@ -84,7 +84,8 @@ impl Walker<'_> {
         while patterns < stop.patterns && self.timeline.step(self.ir) {
             patterns += usize::from(is_pattern(&self.timeline.steps()[self.timeline.position() - 1]));
         }
-        let (first, mut cleanups) = (self.timeline.position(), 0);
+        let first = self.timeline.position();
+        let mut cleanups = 0;
         while cleanups < stop.cleanups.saturating_add(REACH)
             && self.timeline.step(self.ir)
             && !is_pattern(&self.timeline.steps()[first + cleanups])

@@ -26,7 +26,8 @@ pub fn culprit(Side { ir, root, .. }: Side, messages: &str) -> (OpId, String) {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let (operands, results) = (types(&mut ir[op].operands()), types(&mut ir[op].results().iter().copied()));
+        let operands = types(&mut ir[op].operands());
+        let results = types(&mut ir[op].results().iter().copied());
         let signature = current.and_then(|op| op.split_once(&format!(" : ({operands}) -> ")));
         signature.is_some_and(|(_, rest)| rest.trim_start_matches('(').starts_with(&results))
     };

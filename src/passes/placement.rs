@@ -97,7 +97,8 @@ fn keep_best<R: Ord>(candidates: &mut Vec<Candidate>, rank: impl FnMut(&Candidat
 
 impl<'a> Placer<'a> {
     fn place(&mut self, at: usize) -> Placement {
-        let (text, dumps) = (self.program.text, self.program.dumps);
+        let text = self.program.text;
+        let dumps = self.program.dumps;
         let dump = &dumps[at];
         if !dump.has_op() {
             let before = (self.compilation.first..at).rfind(|&before| dump.header.ends(&dumps[before].header));

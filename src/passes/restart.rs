@@ -61,7 +61,8 @@ impl Compilation {
 
     /// Whether the dump `at` is not of the op that has its name, of which `previous` is the latest text.
     pub fn is_left_at(&self, program: &Program, at: usize, previous: Option<Version>) -> bool {
-        let (text, dumps) = (program.text, program.dumps);
+        let text = program.text;
+        let dumps = program.dumps;
         let dump = &dumps[at];
         let has_begun = dump.header.when != When::Before && self.started.contains(&dump.header.name);
         if has_begun || dump.folder.is_some() || dump.header.when == When::Of || dump.header.name == PATTERN_DUMP {

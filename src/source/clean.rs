@@ -29,7 +29,8 @@ const REPAIRS: &[Repair] = &[
 
 /// The cleaned text and what was done to it, unless there is nothing to do.
 pub(crate) fn clean(text: &str) -> Option<(String, Vec<&'static str>)> {
-    let (mut cleaned, mut done) = (None::<String>, Vec::new());
+    let mut cleaned = None::<String>;
+    let mut done = Vec::new();
     for (name, repair) in REPAIRS {
         let current = cleaned.as_deref().unwrap_or(text);
         if let Some(next) = repair(current).filter(|next| next != current) {
@@ -107,7 +108,8 @@ fn unquote(text: &str) -> Option<String> {
     if before.ends_with('r') && quote.len() == 3 {
         return Some(body.into());
     }
-    let (mut out, mut chars) = (String::with_capacity(body.len()), body.chars());
+    let mut out = String::with_capacity(body.len());
+    let mut chars = body.chars();
     while let Some(c) = chars.next() {
         match (c, if c == '\\' { chars.next() } else { None }) {
             (_, Some('n')) => out.push('\n'),
@@ -137,7 +139,9 @@ fn strip_colours(text: &str) -> Option<String> {
 
 /// The characters of a line, each with whether it is code: outside strings and comments.
 fn code_chars(line: &str) -> impl Iterator<Item = (char, bool)> {
-    let (mut closer, mut is_escaped, mut is_comment) = (None, false, false);
+    let mut closer = None;
+    let mut is_escaped = false;
+    let mut is_comment = false;
     line.char_indices().map(move |(at, c)| {
         is_comment |= closer.is_none() && line[at..].starts_with("//");
         let was_quoted = closer.is_some();
@@ -185,7 +189,8 @@ fn prefix_of(line: &str) -> Option<&str> {
 
 /// What is left of `line` after a prefix like `sample`. Numbers may differ, and so may the padding before them.
 fn after_prefix<'a>(line: &'a str, sample: &str) -> Option<&'a str> {
-    let (mut line, mut sample) = (line, sample);
+    let mut line = line;
+    let mut sample = sample;
     let is_digit = |c: char| c.is_ascii_digit();
     while let Some(c) = sample.chars().next() {
         line = line.trim_start_matches([' ', '\t']);
@@ -193,7 +198,8 @@ fn after_prefix<'a>(line: &'a str, sample: &str) -> Option<&'a str> {
             line = line.strip_prefix(is_digit)?.trim_start_matches(is_digit);
             sample = sample.trim_start_matches(is_digit);
         } else {
-            (line, sample) = (line.strip_prefix(c)?, &sample[c.len_utf8()..]);
+            line = line.strip_prefix(c)?;
+            sample = &sample[c.len_utf8()..];
         }
         sample = sample.trim_start();
     }
@@ -232,11 +238,13 @@ fn unfence(text: &str) -> Option<String> {
     let has_marked =
         text.lines().filter_map(language).map(|language| language.starts_with("mlir")).reduce(|a, b| a || b)?;
     // `Some` inside a block, with whether it is kept.
-    let (mut block, mut kept) = (None, 0);
+    let mut block = None;
+    let mut kept = 0;
     let convert = |line: &str| match (language(line), block) {
         (Some(language), None) => {
             let keep = language.starts_with("mlir") || !has_marked;
-            (block, kept) = (Some(keep), kept + usize::from(keep));
+            block = Some(keep);
+            kept = kept + usize::from(keep);
             if keep && kept > 1 { "// -----\n".into() } else { as_comment(line) }
         }
         (Some(_), Some(_)) => {
@@ -252,7 +260,9 @@ fn unfence(text: &str) -> Option<String> {
 /// Makes comments of lines outside all brackets that neither begin nor continue a statement, and of the `...` by
 /// which examples leave things out.
 fn comment_noise(text: &str) -> Option<String> {
-    let (mut depth, mut in_statement, mut is_quoted) = (0i32, false, false);
+    let mut depth = 0i32;
+    let mut in_statement = false;
+    let mut is_quoted = false;
     let mut out = String::with_capacity(text.len());
     let mut lines = text.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {

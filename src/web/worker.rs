@@ -19,7 +19,8 @@ use crate::workspace::{NeedsTables, Request, Response, Workspace};
 pub fn serve() {
     let document = Rc::new(RefCell::new(Workspace::default().with_clock(js_sys::Date::now)));
     let listener = EventListener::new(&scope(), "message", move |event| {
-        let (data, document) = (event.unchecked_ref::<MessageEvent>().data(), document.clone());
+        let data = event.unchecked_ref::<MessageEvent>().data();
+        let document = document.clone();
         wasm_bindgen_futures::spawn_local(async move {
             let request = match data.dyn_into::<web_sys::File>() {
                 Ok(file) => files::read(&file.into()).await.map(Request::Open),

@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { inflateRawSync } from "node:zlib";
 import { type Page } from "@playwright/test";
 import { Playground, expect, fixture, test } from "./playground";
 
@@ -70,7 +71,7 @@ test("the selection follows an op, and a trace tells where it came and went", as
   await page.getByRole("textbox", { name: "Search" }).fill("op:cf.br");
   await expect(app.title).toHaveText("cf.br");
   await page.getByRole("button", { name: "Trace", exact: true }).click();
-  await expect(events).toHaveText([/^13First seen/, /^17Gone/]);
+  await expect(events).toHaveText([/^13Made by/, /^17Removed by/]);
 });
 
 test("any two steps are compared, and one opens on its own", async ({ app, page }) => {
@@ -109,6 +110,73 @@ test("two files are compared, and renumbering is no change", async ({ app, page 
   await expect(changes(page).locator(".pair mark")).toHaveText(["eq,", "ne,"]);
   await app.open(old);
   await expect(passes(page)).toHaveCount(0);
+});
+
+const add = (op: string) => `func.func @f(%a: i32) -> i32 {\n  %0 = arith.${op} %a, %a : i32\n  return %0 : i32\n}\n`;
+
+test("every part of two files is compared, and the files can be swapped", async ({ app, page }) => {
+  await drop(app, { "a.mlir": `${add("addi")}// -----\n${add("muli")}`, "b.mlir": `${add("addi")}// -----\n${add("subi")}` });
+  const heading = changes(page).getByRole("heading");
+  await expect(heading).toContainText("Changes from a.mlir to b.mlir1 added1 removed");
+  await expect(changes(page).locator(".pair:disabled")).toHaveText([/^7.*arith\.muli/]);
+  await expect(app.marked("added").first()).toContainText("%0");
+  await app.drawn(() => app.button("Swap").click());
+  await expect(heading).toContainText("Changes from b.mlir to a.mlir");
+  await expect(changes(page).locator(".pair:disabled")).toHaveText([/arith\.subi/]);
+  await app.drawn(() => app.button("Swap").click());
+  await expect(heading).toContainText("Changes from a.mlir to b.mlir");
+  await expect(app.button("Compare from here")).toBeVisible();
+});
+
+test("an error in the old file is named, and is never no change", async ({ app, page }) => {
+  await drop(app, { "a.mlir": add("addi").replace("  return", "  ) return"), "b.mlir": add("addi") });
+  await expect(changes(page)).toContainText("a.mlir has an error on line 3");
+  await expect(changes(page)).not.toContainText("Nothing changed");
+});
+
+test("a change inside a short reduce has a row", async ({ app, page }) => {
+  const old = fixture("mlp.mlir");
+  await drop(app, { "a.mlir": old, "b.mlir": old.replace("applies stablehlo.maximum", "applies stablehlo.minimum") });
+  await expect(changes(page).locator(".pair mark")).toHaveText([/stablehlo.maximum/, /stablehlo.minimum/]);
+  await expect(changes(page).locator(".pair small")).toContainText("adds stablehlo.minimum inside");
+  await expect(changes(page)).not.toContainText("more");
+});
+
+test("a fold is shown on the ops that it took away", async ({ app, page }) => {
+  await dropLog(app, "two-functions.before-after-module-scope.log");
+  await app.drawn(() => passes(page).nth(1).click());
+  await expect(changes(page).locator(".pair:disabled")).toHaveText([/constant 0/, /constant 1/, /muli %arg0, %c1_i32/, /addi %2, %c0_i32/]);
+});
+
+test("what the inliner made is put down to the inliner", async ({ app, page }) => {
+  const events = page.getByRole("region", { name: "Trace" }).getByRole("button");
+  for (const [name, step, made] of [
+    ["two-functions.before-after-module-scope.log", 10, ["10Made by Inliner"]],
+    ["inliner-before-all.log", 4, ["2Made by Canonicalizer", "4or by Inliner"]],
+  ] as const) {
+    await dropLog(app, name);
+    await app.drawn(() => passes(page).nth(step - 1).click());
+    await app.editor().locator(".cm-line", { hasText: "%5 = arith.muli" }).getByText("arith.muli").click();
+    await app.button("Which pass made this?").click();
+    await expect(events).toContainText(made);
+  }
+});
+
+test("kernels of one name are listed by their paths, and a failure without a dump is shown", async ({ app, page }) => {
+  await dropLog(app, "gpu-kernels.log");
+  await expect(passes(page).last()).toContainText("@main_kernel_0::@main_kernel−11");
+  await dropLog(app, "failed-then-crash.log");
+  await expect(page.getByRole("alert")).toContainText("LowerToGates failed: failed to legalize");
+  await expect(changes(page)).toContainText("The IR after this pass is not in the log.");
+});
+
+test("a link leaves the other lines of a log behind", async ({ app, page }) => {
+  await dropLog(app, "log-resource.log");
+  await app.button("Share").click();
+  await expect(page).toHaveURL(/#v1\./);
+  const state = inflateRawSync(Buffer.from(page.url().split("#v1.")[1] ?? "", "base64url")).toString();
+  expect(state).toContain("IR Dump After Quantize");
+  expect(state).not.toContain("SECRET");
 });
 
 test("a folder of dumps opens as a log, dropped or picked", async ({ app, page }, info) => {

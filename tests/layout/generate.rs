@@ -48,7 +48,8 @@ impl Writer {
             self.text += &format!("{name} = arith.constant dense<1.5> : {}\n", types(1));
             return self.scope.push(name);
         }
-        let (operands, count) = (self.operands(), self.count(2));
+        let operands = self.operands();
+        let count = self.count(2);
         let results = self.fresh(count);
         if count > 0 {
             self.text += &format!("{} = ", results.join(", "));

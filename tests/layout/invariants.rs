@@ -57,7 +57,8 @@ fn nodes_nest_and_do_not_overlap(scene: &Scene) {
 
 fn labels_are_clear(scene: &Scene) {
     for port in scene.ports.iter().filter(|port| scene.label_rect(port).width() > 0) {
-        let (rect, text) = (scene.label_rect(port), scene.text(port.label));
+        let rect = scene.label_rect(port);
+        let text = scene.text(port.label);
         for node in scene.nodes_in(rect) {
             let is_around = is_inside(scene, scene.nodes[port.node as usize].parent, node);
             assert!(is_around && scene.nodes[node].rect.contains(rect), "label {text} is on {}", name(scene, node));
@@ -68,8 +69,10 @@ fn labels_are_clear(scene: &Scene) {
 }
 
 fn joins_its_ends(scene: &Scene, edge: &Edge) {
-    let (path, target) = (scene.path(edge), scene.nodes[edge.to as usize].rect);
-    let (first, last) = (path[0], path[path.len() - 1]);
+    let path = scene.path(edge);
+    let target = scene.nodes[edge.to as usize].rect;
+    let first = path[0];
+    let last = path[path.len() - 1];
     match scene.nodes.get(edge.tag as usize) {
         Some(tag) => assert!(tag.rect.contains(Rect::around(first, 0)), "a leg misses its tag"),
         None => assert_eq!(first, scene.ports[edge.port as usize].at),

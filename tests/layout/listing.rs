@@ -46,7 +46,8 @@ fn blocks_are_their_text_and_a_loop_goes_back() {
 #[test]
 fn a_line_is_pointed_at_and_leads_to_its_operands() {
     let scene = listed(LOOP);
-    let (argument, test) = (node(&scene, "%i"), node(&scene, "%more = \"t.test\""));
+    let argument = node(&scene, "%i");
+    let test = node(&scene, "%more = \"t.test\"");
     assert_eq!(scene.hit(argument.rect.center(), 2), Some(Hit::Target(Target::Value(argument.value.value().unwrap()))));
     assert_eq!(scene.hit(test.rect.center(), 2), Some(Hit::Target(Target::Op(test.op.op().unwrap()))));
     let edge = scene.edges_of(Target::Use(test.op.op().unwrap(), 0)).next().unwrap();

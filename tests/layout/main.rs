@@ -33,7 +33,10 @@ fn scene(text: &str) -> Scene {
 
 fn all_off() -> Options {
     let mut options = Options::default();
-    (options.chips, options.stubs, options.arguments_at_first_use, options.unwrap) = (false, false, false, false);
+    options.chips = false;
+    options.stubs = false;
+    options.arguments_at_first_use = false;
+    options.unwrap = false;
     options
 }
 
@@ -247,8 +250,10 @@ fn a_store_is_above_a_later_load() {
 #[test]
 fn ops_values_and_edges_can_be_hit() {
     let scene = scene(&chain(1));
-    let (next, edge) = (node(&scene, "t.next"), &scene.edges[0]);
-    let (op, value) = (next.op.op().unwrap(), edge.value.value().unwrap());
+    let next = node(&scene, "t.next");
+    let edge = &scene.edges[0];
+    let op = next.op.op().unwrap();
+    let value = edge.value.value().unwrap();
     let hit = |point| scene.hit(point, 4).map(Hit::target);
     assert_eq!(hit(next.rect.center()), Some(Target::Op(op)));
     assert_eq!(hit(scene.label_rect(&scene.ports[0]).center()), Some(Target::Value(value)));
@@ -277,7 +282,9 @@ impl Painter for Seen {
 
 #[test]
 fn from_far_out_a_few_ops_are_named() {
-    let (scene, emphasis, mut seen) = (scene(&chain(200)), Emphasis::default(), Seen::default());
+    let scene = scene(&chain(200));
+    let emphasis = Emphasis::default();
+    let mut seen = Seen::default();
     Picture { scene: &scene, emphasis: &emphasis, theme: Theme::Light, area: scene.bounds(), zoom: 0.05 }
         .paint(&mut seen);
     let named = seen.texts.iter().filter(|text| *text == "next").count();
@@ -294,7 +301,9 @@ fn a_wait_whose_token_is_unused_stands_below_what_came_before() {
 fn from_far_out_the_titles_of_nested_frames_do_not_overlap() {
     let text =
         format!("t.outer {{ t.inner {{\n{}}} }}", (0..24).map(|n| format!("%{n} = t.a : i8\n")).collect::<String>());
-    let (scene, emphasis, mut seen) = (scene(&text), Emphasis::default(), Seen::default());
+    let scene = scene(&text);
+    let emphasis = Emphasis::default();
+    let mut seen = Seen::default();
     Picture { scene: &scene, emphasis: &emphasis, theme: Theme::Light, area: scene.bounds(), zoom: 0.1 }
         .paint(&mut seen);
     assert!(seen.texts.contains(&"outer".into()) && !seen.texts.contains(&"inner".into()), "{:?}", seen.texts);
@@ -302,7 +311,8 @@ fn from_far_out_the_titles_of_nested_frames_do_not_overlap() {
 
 #[test]
 fn marks_outline_and_label_ops_and_colour_edges() {
-    let (scene, theme) = (scene(&chain(1)), Theme::Light);
+    let scene = scene(&chain(1));
+    let theme = Theme::Light;
     let next = node(&scene, "t.next");
     let op = next.op.op().unwrap();
     let mark = |target, kind, label: &str| Mark { target, kind, label: label.into() };

@@ -89,7 +89,8 @@ fn narrowed_pictures_of_generated_programs_keep_the_invariants() {
             view.only = Some(Rc::new(Focus { op, reach }.ops(&ir, &dialects)));
             invariants::check_geometry(&layout(&ir, &dialects, &view));
         }
-        (view.only, view.open_scopes) = (None, Some(Default::default()));
+        view.only = None;
+        view.open_scopes = Some(Default::default());
         let scene = layout(&ir, &dialects, &view);
         invariants::check_geometry(&scene);
         let grouped: Vec<_> = ops.iter().filter(|&&op| view.folded_scope(&ir, op).is_some()).collect();

@@ -34,7 +34,8 @@ impl Page {
 
     fn with_patterns(ir: &str, patterns: &str) -> Self {
         let mut state = State::new(ir);
-        (state.patterns, state.manual) = (patterns.into(), true);
+        state.patterns = patterns.into();
+        state.manual = true;
         Page::open(state)
     }
 
@@ -158,7 +159,8 @@ fn a_focus_and_folded_scopes_survive() {
         let mut state: State = serde_json::from_value(narrowing).unwrap();
         state.ir = page.state.ir.clone();
         page = Page::open(state.clone());
-        (page.state.focus, page.state.scopes) = (None, None);
+        page.state.focus = None;
+        page.state.scopes = None;
         let shared = page.shared(Purpose::Share);
         assert_eq!((shared.focus, shared.scopes), (state.focus, state.scopes));
         sizes.push(page.nodes);
@@ -209,7 +211,8 @@ fn a_run_that_goes_otherwise_opens_at_the_nearest_step_and_says_so() {
     assert!(page.notice.ends_with("Step 2 is the nearest."), "{}", page.notice);
 
     let mut state = original;
-    (state.history.step.patterns, state.history.step.cleanups) = (usize::MAX, usize::MAX);
+    state.history.step.patterns = usize::MAX;
+    state.history.step.cleanups = usize::MAX;
     assert!(Page::open(state).notice.ends_with("Step 3 is the nearest."));
 }
 

@@ -12,7 +12,8 @@ pub fn log(text: &str) -> Log {
 }
 
 pub fn survey(log: &Log) -> Survey {
-    let (dialects, mut survey) = (Dialects::bundled_for(&[log.text()]), Survey::default());
+    let dialects = Dialects::bundled_for(&[log.text()]);
+    let mut survey = Survey::default();
     while survey.advance(log, &dialects).is_some() {}
     survey
 }
@@ -54,7 +55,8 @@ fn each_run_is_listed_once_with_what_it_did() {
 
 #[test]
 fn a_rebuilt_module_is_the_one_that_module_scope_dumps() {
-    let (ours, theirs) = (log(AFTER_ALL), log(MODULE_SCOPE));
+    let ours = log(AFTER_ALL);
+    let theirs = log(MODULE_SCOPE);
     let whole: Vec<_> = ours.runs().iter().zip(theirs.runs()).filter(|(run, _)| ours.is_whole(run)).collect();
     assert_eq!(whole.len(), 9);
     whole.into_iter().for_each(|(a, b)| assert_eq!(ours.module(a), theirs.module(b)));
@@ -94,7 +96,8 @@ fn threads_interleave_and_noise_is_skipped() {
     ]
     .concat();
     assert_eq!((runs(&text), changed(&text)), (vec!["a @f Done".into(), "a @g Done".into()], "+=".into()));
-    let (log, both) = (log(&text), inside("module", &[&function("f", 2), &function("g", 1)]));
+    let log = log(&text);
+    let both = inside("module", &[&function("f", 2), &function("g", 1)]);
     assert_eq!(log.module(&log.runs()[1]).trim(), both);
     assert_eq!(log.messages(&log.runs()[1]), "a.mlir:1:1: remark: fine");
 }
@@ -114,7 +117,8 @@ fn dumps_go_back_into_nested_modules_with_their_own_aliases() {
     let with = |name: &str, map: &str| format!("func.func @{name}() attributes {{m = {map}}} {{\n  return\n}}");
     let program =
         |f: &str| inside("module", &[&inside("gpu.module @x", &[&inside("builtin.module", &[f])]), &with("g", "#map")]);
-    let (first, second) = ("#map = affine_map<(d0) -> (d0)>\n", "#map = affine_map<(d0) -> (0)>\n");
+    let first = "#map = affine_map<(d0) -> (d0)>\n";
+    let second = "#map = affine_map<(d0) -> (0)>\n";
     let text = [
         dump("After A (a)", &(first.to_owned() + &program(&function("f", 1)))),
         dump("After B (b)", &inside("module", &[&function("f", 2)])),
@@ -138,7 +142,8 @@ fn files_of_a_tree_are_put_in_order() {
 #[test]
 fn a_failure_is_placed_on_its_op() {
     let log = log(FAILS);
-    let (run, parsed) = (&log.runs()[2], crate::read(&log.module(&log.runs()[2])));
+    let run = &log.runs()[2];
+    let parsed = crate::read(&log.module(&log.runs()[2]));
     let (op, message) = passes::culprit(passes::anchored(&parsed, None).unwrap(), log.messages(run));
     assert_eq!((parsed.ir.op_name(op), &message[..16]), ("scf.yield", "Yield operand #0"));
 }
@@ -152,7 +157,8 @@ fn a_log_may_end_or_be_damaged_anywhere() {
     for _ in 0..150 {
         let mut lines: Vec<_> = random.choice([AFTER_CHANGE, FAILS]).unwrap().split_inclusive('\n').take(120).collect();
         for _ in 0..8 {
-            let (a, b) = (random.usize(..lines.len()), random.usize(..lines.len()));
+            let a = random.usize(..lines.len());
+            let b = random.usize(..lines.len());
             lines[a] = if random.bool() { lines[b] } else { &lines[a][..random.usize(..=lines[a].len())] };
         }
         if let Ok(log) = Log::new(lines.concat(), 1) {

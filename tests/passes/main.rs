@@ -18,7 +18,8 @@ fn read(text: &str) -> Parsed {
 
 /// A line for each op that differs.
 fn differences(old: &str, new: &str) -> Vec<String> {
-    let (old, new) = (read(old), read(new));
+    let old = read(old);
+    let new = read(new);
     let diff = Diff::new(Side::parts(&old).next().unwrap(), Side::parts(&new).next().unwrap());
     let rows = diff.rows().into_iter().map(|row| match (row.old, row.new) {
         (Some(_), Some(op)) => {

@@ -56,7 +56,9 @@ fn edit(ops: &mut Vec<Op>, new_id: usize, random: &mut fastrand::Rng) {
 
 #[test]
 fn known_edits_are_reported_and_little_else() {
-    let (mut known, mut missed, mut extra) = (0, 0, 0);
+    let mut known = 0;
+    let mut missed = 0;
+    let mut extra = 0;
     for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
         let old = layers(&mut random);

@@ -9,7 +9,9 @@ pub(super) fn align(old: &[u64], new: &[u64], run: usize) -> Vec<(usize, usize)>
     for (at, window) in new.windows(run).enumerate() {
         places.entry(window).or_default().push(at);
     }
-    let (mut pairs, mut i, mut j) = (Vec::new(), 0, 0);
+    let mut pairs = Vec::new();
+    let mut i = 0;
+    let mut j = 0;
     loop {
         let mut nearest: Option<(usize, usize)> = None;
         for (skipped, window) in old[i..].windows(run).enumerate() {
@@ -20,10 +22,12 @@ pub(super) fn align(old: &[u64], new: &[u64], run: usize) -> Vec<(usize, usize)>
             nearest = nearest.into_iter().chain(found.map(|at| (skipped, at - j))).min_by_key(|(a, b)| a + b);
         }
         let Some((a, b)) = nearest else { return pairs };
-        (i, j) = (i + a, j + b);
+        i = i + a;
+        j = j + b;
         while old.get(i).is_some_and(|item| new.get(j) == Some(item)) {
             pairs.push((i, j));
-            (i, j) = (i + 1, j + 1);
+            i = i + 1;
+            j = j + 1;
         }
     }
 }
@@ -33,7 +37,8 @@ pub(super) fn out_of_order(items: &[u32]) -> Vec<usize> {
     if items.is_sorted() {
         return Vec::new();
     }
-    let (mut ends, mut previous) = (Vec::<usize>::new(), vec![None; items.len()]);
+    let mut ends = Vec::<usize>::new();
+    let mut previous = vec![None; items.len()];
     for (at, item) in items.iter().enumerate() {
         let length = ends.partition_point(|&end| items[end] < *item);
         previous[at] = length.checked_sub(1).map(|shorter| ends[shorter]);

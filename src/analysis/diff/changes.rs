@@ -101,11 +101,13 @@ impl<'a> Diff<'a> {
     }
 
     fn pair_blocks(&mut self) {
-        let (old, new) = (self.old.ir, self.new.ir);
+        let old = self.old.ir;
+        let new = self.new.ir;
         let mut taken = FxHashSet::default();
         for (before, &after) in self.new_ops.iter() {
             for (&from, &to) in old[before].regions().iter().zip(new[after].regions()) {
-                let (blocks, others) = (old[from].blocks(), new[to].blocks());
+                let blocks = old[from].blocks();
+                let others = new[to].blocks();
                 // Blocks go by what they hold, and failing that by their place.
                 let by_content = blocks.iter().skip(1).filter_map(|&block| {
                     let homes = old.ops_in(block).filter_map(|op| new[*self.new_ops.get(op)?].block());
@@ -121,7 +123,8 @@ impl<'a> Diff<'a> {
             }
         }
         for (&block, &other) in &self.blocks {
-            let (before, after) = (old[block].args(), new[other].args());
+            let before = old[block].args();
+            let after = new[other].args();
             // With more or fewer arguments, those at the end that kept their types are taken to be the same.
             let is_alike = |(a, b): &(&ValueId, &ValueId)| self.old.type_of(**a) == self.new.type_of(**b);
             let head = before.iter().zip(after).take_while(is_alike).count();
@@ -179,7 +182,8 @@ impl<'a> Diff<'a> {
 
     fn find_changes(&mut self) -> Changes {
         self.pair_outside_values();
-        let (old, new) = (&self.old, &self.new);
+        let old = &self.old;
+        let new = &self.new;
         let mut changes = Changes::default();
         changes.removed.extend(old.ops.iter().filter(|&&op| self.heir(op).is_none()));
         for &op in &new.ops {

@@ -151,7 +151,8 @@ impl<'a> Diff<'a> {
 }
 
 fn types(side: &Fingerprints, values: impl Iterator<Item = ValueId>) -> Option<(u64, String)> {
-    let (mut hash, mut texts) = (0, Vec::new());
+    let mut hash = 0;
+    let mut texts = Vec::new();
     for value in values {
         hash = mix(hash, side.type_of(value));
         texts.push(side.ir[value].ty().map_or("?".into(), |ty| side.ir.context.type_text(ty)));
@@ -179,7 +180,8 @@ fn line<'a>(
     op: OpId,
     on_new_side: impl Fn(ValueId) -> Option<ValueId>,
 ) -> Option<(Span, Vec<Word<'a>>)> {
-    let (ir, whole) = (side.ir, side.ir[op].span()?);
+    let ir = side.ir;
+    let whole = side.ir[op].span()?;
     let first = whole.of(side.text).lines().next()?;
     let span = Span { start: whole.start, end: whole.start + first.len() as u32 };
     let defined = ir[op].results().iter().chain(ir.blocks_of(op).flat_map(|block| ir[block].args()));
@@ -187,7 +189,8 @@ fn line<'a>(
     let names = defined.map(|&value| (ir[value].span(), value)).chain(used);
     let mut names: Vec<_> = names.filter_map(|(name, value)| Some((name?, value))).collect();
     names.order();
-    let (mut words, mut start) = (Vec::new(), span.start);
+    let mut words = Vec::new();
+    let mut start = span.start;
     for (name, value) in names {
         if start <= name.start && name.end <= span.end {
             words.extend(Word::split(Span { start, end: name.start }.of(side.text)));

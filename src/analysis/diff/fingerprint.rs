@@ -113,7 +113,8 @@ impl<'a> Fingerprints<'a> {
     pub fn words(&self, op: OpId) -> Vec<&'a str> {
         let (Some(whole), Some(name)) = (self.ir[op].span(), self.ir[op].name_span()) else { return Vec::new() };
         let regions = self.ir[op].regions().iter().filter_map(|&region| self.ir[region].span());
-        let (mut start, mut stretches) = (name.end, Vec::new());
+        let mut start = name.end;
+        let mut stretches = Vec::new();
         for region in regions.chain([Span { start: whole.end, end: whole.end }]) {
             stretches.push(Span { start, end: region.start.max(start) });
             start = region.end.max(start);
@@ -139,7 +140,8 @@ impl<'a> Fingerprints<'a> {
     }
 
     fn alone(&self, id: OpId) -> Fingerprint {
-        let (ir, op) = (self.ir, &self.ir[id]);
+        let ir = self.ir;
+        let op = &self.ir[id];
         let name = self.name(op.name());
         let attrs = self.entries(op.properties()).wrapping_add(self.entries(op.attributes()));
         let sizes = [op.operands().len(), op.regions().len(), op.results().len()].map(|size| size as u64);
@@ -153,8 +155,11 @@ impl<'a> Fingerprints<'a> {
     }
 
     fn add_surroundings(&mut self) {
-        let (ir, count) = (self.ir, self.ops.len());
-        let (mut above, mut below, mut inner_scopes) = (vec![0u64; count], vec![0u64; count], vec![0; count]);
+        let ir = self.ir;
+        let count = self.ops.len();
+        let mut above = vec![0u64; count];
+        let mut below = vec![0u64; count];
+        let mut inner_scopes = vec![0; count];
         let mut namesakes = FxHashMap::<u64, u64>::default();
         for (at, &op) in self.ops.iter().enumerate() {
             let label = self.prints[at].label;
@@ -167,7 +172,8 @@ impl<'a> Fingerprints<'a> {
                 *earlier += 1;
                 mix(named, *earlier)
             });
-            let (mut near, mut far) = (label, label);
+            let mut near = label;
+            let mut far = label;
             for (value, index) in ir[op].operands().zip(0..) {
                 let (Def::Result(_, member) | Def::Argument(_, member)) = ir[value].def() else { continue };
                 let producer = self.producer(value);

@@ -118,7 +118,8 @@ impl Matcher<'_> {
 
     /// Pairs what is alike next to what is paired: first along operands and uses, then along the text.
     fn spread(&mut self, likeness: Likeness) {
-        let (mut by_values, mut by_text) = (0, 0);
+        let mut by_values = 0;
+        let mut by_text = 0;
         while self.partners.iter().all(|side| self.pairs.len() < side.len()) {
             if let Some(&pair) = self.pairs.get(by_values) {
                 by_values += 1;
@@ -143,7 +144,8 @@ impl Matcher<'_> {
 
     fn spread_by_values(&mut self, [a, b]: [usize; 2], likeness: Likeness) {
         let [old, new] = self.sides;
-        let (before, after) = (old.ops[a], new.ops[b]);
+        let before = old.ops[a];
+        let after = new.ops[b];
         for (x, y) in old.ir[before].operands().zip(new.ir[after].operands()) {
             self.link_if_alike([old.ir[x].defining_op(), new.ir[y].defining_op()], likeness);
         }

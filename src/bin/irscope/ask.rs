@@ -103,7 +103,9 @@ pub struct Uses {
 impl Uses {
     pub fn run(self) -> Outcome {
         let (parsed, dialects) = self.input.load("")?;
-        let (ir, lines, Position { line, col }) = (&parsed.ir, LineIndex::new(&parsed.text), self.at);
+        let ir = &parsed.ir;
+        let lines = LineIndex::new(&parsed.text);
+        let Position { line, col } = self.at;
         let named = lines.offset(self.at).and_then(|offset| analysis::named_at(&parsed.text, ir, offset));
         let mut rows = Vec::new();
         match named {
@@ -156,7 +158,8 @@ impl Find {
         let (mut parsed, dialects) = self.input.load(&self.query)?;
         let hits = query::find(&mut parsed.ir, &dialects, &self.query)
             .map_err(|error| Failure::Call(format!("in the query: {error}")))?;
-        let (ir, lines) = (&parsed.ir, LineIndex::new(&parsed.text));
+        let ir = &parsed.ir;
+        let lines = LineIndex::new(&parsed.text);
         let row = |hit| match hit {
             Hit::Op(op) => Row::new(ir, &lines, Some(op), ir[op].results().first().copied()),
             Hit::Argument(value) => Row::new(ir, &lines, None, Some(value)),

@@ -70,11 +70,13 @@ impl Passes {
         if let Some(which) = &self.print {
             return print(&log, which);
         }
-        let (dialects, mut survey) = (self.tables.load(&[log.text()])?, Survey::default());
+        let dialects = self.tables.load(&[log.text()])?;
+        let mut survey = Survey::default();
         while survey.advance(&log, &dialects).is_some() {}
         let rows = log.runs().iter().zip(&survey.effects).map(|(run, effect)| {
             let [added, removed, altered] = [0, 1, 2].map(|at| effect.counts.map(|counts| counts[at]));
-            let (failed, anchor) = (run.outcome == passes::Outcome::Failed, run.anchor.as_ref().map(|it| &*it.symbol));
+            let failed = run.outcome == passes::Outcome::Failed;
+            let anchor = run.anchor.as_ref().map(|it| &*it.symbol);
             Listed {
                 pass: &run.flag,
                 changed: effect.changed(),
@@ -170,7 +172,8 @@ impl Diff {
                 .map_err(|_| Failure::Call(format!("cannot compare {}, which has errors", path.display())))?;
             Ok(parsed)
         });
-        let (old, new) = (old?, new?);
+        let old = old?;
+        let new = new?;
         let mut report = differences([&old, &new]);
         let parts = [&old, &new].map(|parsed| parsed.ir.parts().len());
         if parts[0] != parts[1] {

@@ -62,7 +62,8 @@ impl Builder {
     /// Adds a lane beside the rows from `to` down to `from`. A waypoint at each turn ties the lane to the wire's
     /// ends, so that ordering keeps them close.
     fn lane_back(&mut self, from: End, to: End) -> Vec<u32> {
-        let (top, bottom) = (self.vertices[to.0 as usize].row, self.vertices[from.0 as usize].row);
+        let top = self.vertices[to.0 as usize].row;
+        let bottom = self.vertices[from.0 as usize].row;
         let mut last = self.waypoint(top - 1);
         self.segments.push((last, to));
         let mut lane = Vec::new();
@@ -89,7 +90,8 @@ impl Mesh {
         let mut trunks: FxHashMap<End, Vec<u32>> = FxHashMap::default();
         let mut waypoints = Lists::new();
         for wire in wires {
-            let (from, to) = ((wire.from as u32, wire.from_x), (wire.to as u32, wire.to_x));
+            let from = (wire.from as u32, wire.from_x);
+            let to = (wire.to as u32, wire.to_x);
             match items[wire.to].rank.checked_sub(items[wire.from].rank + 1) {
                 None => waypoints.push(builder.lane_back(from, to)),
                 Some(0) => {

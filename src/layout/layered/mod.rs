@@ -67,7 +67,8 @@ pub(super) fn arrange(items: &[Item], wires: &[Wire]) -> Arrangement {
 
 /// One item below the other, flush left.
 pub(super) fn stack(items: &[Item]) -> Arrangement {
-    let (mut origins, mut size) = (Vec::new(), Point::default());
+    let mut origins = Vec::new();
+    let mut size = Point::default();
     for Item { extent, .. } in items {
         origins.push(Point::new(extent.left, size.y + extent.above));
         size = Point::new(size.x.max(extent.left + extent.right), size.y + extent.above + extent.below);

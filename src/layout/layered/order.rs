@@ -70,7 +70,8 @@ impl<'a> Order<'a> {
 
     /// After a row was shuffled, puts the vertices whose order is given back in it, and notes all positions.
     pub fn settle(&mut self, row: usize) {
-        let (row, in_order) = (&mut self.rows[row], |vertex: u32| self.mesh.vertices[vertex as usize].in_order);
+        let row = &mut self.rows[row];
+        let in_order = |vertex: u32| self.mesh.vertices[vertex as usize].in_order;
         let mut given: Vec<u32> = row.iter().copied().filter(|&vertex| in_order(vertex)).collect();
         given.order();
         row.iter_mut().filter(|vertex| in_order(**vertex)).zip(given).for_each(|(slot, vertex)| *slot = vertex);
@@ -109,7 +110,8 @@ impl<'a> Order<'a> {
 
     /// The crossings among the links of two neighbours: as they stand, and swapped.
     fn pair_crossings(&self, left: u32, right: u32) -> (u32, u32) {
-        let (mut now, mut swapped) = (0, 0);
+        let mut now = 0;
+        let mut swapped = 0;
         for links in [&self.mesh.up, &self.mesh.down] {
             for a in &links[left as usize] {
                 for b in &links[right as usize] {
@@ -129,7 +131,8 @@ impl<'a> Order<'a> {
             for pass in 0..6 {
                 let mut improved = false;
                 for at in 1..self.rows[index].len() {
-                    let (left, right) = (self.rows[index][at - 1], self.rows[index][at]);
+                    let left = self.rows[index][at - 1];
+                    let right = self.rows[index][at];
                     if [left, right].iter().all(|&vertex| self.mesh.vertices[vertex as usize].in_order) {
                         continue;
                     }
@@ -157,7 +160,9 @@ impl<'a> Order<'a> {
     }
 
     fn crossings(&self) -> u64 {
-        let (mut total, mut segments, mut seen) = (0, Vec::new(), Vec::new());
+        let mut total = 0;
+        let mut segments = Vec::new();
+        let mut seen = Vec::new();
         for row in &self.rows {
             for (position, &vertex) in row.iter().enumerate() {
                 let links = self.mesh.down[vertex as usize].iter();

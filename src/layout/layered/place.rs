@@ -84,8 +84,11 @@ fn straight_offset(mesh: &Mesh, vertex: usize, link: &Link) -> i32 {
 /// and offset, the number of columns, and the spine. Chains beside the spine are cut at every `side_height` rows.
 fn align(mesh: &Mesh, rows: &Rows, side_height: usize) -> (Vec<Tie>, usize, Vec<Option<u32>>) {
     let count = mesh.vertices.len();
-    let (mut member, mut columns) = (vec![(usize::MAX, 0); count], 0);
-    let (mut position, mut depth, mut height) = (vec![0; count], vec![0u32; count], vec![0u32; count]);
+    let mut member = vec![(usize::MAX, 0); count];
+    let mut columns = 0;
+    let mut position = vec![0; count];
+    let mut depth = vec![0u32; count];
+    let mut height = vec![0u32; count];
     let longest = |lengths: &[u32], links: &[Link], vertex: u32| {
         links.iter().map(|link| lengths[link.other as usize]).max().unwrap_or(0) + u32::from(!mesh.is_waypoint(vertex))
     };
@@ -97,7 +100,8 @@ fn align(mesh: &Mesh, rows: &Rows, side_height: usize) -> (Vec<Tie>, usize, Vec<
     }
     let deepest = |row: &Vec<u32>| row.iter().copied().max_by_key(|&v| depth[v as usize] + height[v as usize]);
     let spine: Vec<_> = rows.iter().map(deepest).collect();
-    let (mut candidates, mut chosen) = (Vec::new(), Vec::new());
+    let mut candidates = Vec::new();
+    let mut chosen = Vec::new();
     let is_wide = |&vertex: &u32| {
         let extent = mesh.vertices[vertex as usize].extent;
         extent.left + extent.right > WIDE_ITEM
@@ -122,7 +126,8 @@ fn align(mesh: &Mesh, rows: &Rows, side_height: usize) -> (Vec<Tie>, usize, Vec<
         candidates.order_by_key(|&(priority, ..)| priority);
         chosen.clear();
         for (_, v, link) in candidates.drain(..) {
-            let (upper, lower) = (position[link.other as usize], position[v]);
+            let upper = position[link.other as usize];
+            let lower = position[v];
             let at = chosen.partition_point(|&(other, _)| other < upper);
             let clear_left = at == 0 || chosen[at - 1].1 < lower;
             if clear_left && chosen.get(at).is_none_or(|&(u, l)| u > upper && l > lower) {
@@ -147,7 +152,8 @@ impl Columns {
         let mut gaps = Vec::new();
         for pair in rows.iter().flat_map(|row| row.windows(2)) {
             let gap = if pair.iter().any(|&vertex| mesh.is_waypoint(vertex)) { LANE_GAP } else { ITEM_GAP };
-            let (a, b) = (pair[0] as usize, pair[1] as usize);
+            let a = pair[0] as usize;
+            let b = pair[1] as usize;
             let room = mesh.vertices[a].extent.right + gap + mesh.vertices[b].extent.left;
             gaps.push((member[a].0, member[b].0, member[a].1 + room - member[b].1));
         }
@@ -167,7 +173,8 @@ impl Columns {
             for (at, &vertex) in row.iter().enumerate().filter(|(_, vertex)| mesh.up[**vertex as usize].is_empty()) {
                 let inward = if at < row.len() / 2 { at + 1 } else { at.saturating_sub(1) };
                 if let Some(&anchor) = if at == row.len() / 2 { above } else { row.get(inward) } {
-                    let ((column, offset), (other, other_offset)) = (member[vertex as usize], member[anchor as usize]);
+                    let (column, offset) = member[vertex as usize];
+                    let (other, other_offset) = member[anchor as usize];
                     anchors.push((column, (other, other_offset - offset)));
                 }
             }
@@ -224,12 +231,14 @@ impl Columns {
             // The small move to the large.
             let mut by_size: Vec<usize> = (0..count).collect();
             by_size.order_by_key(|&one| members[one].len());
-            let (mut joined, mut next) = (vec![usize::MAX; count], 0);
+            let mut joined = vec![usize::MAX; count];
+            let mut next = 0;
             for one in by_size {
                 if joined[one] == usize::MAX {
                     let partner = self.shift(&members[one], &group, x, &mut wishes).map_or(one, |column| group[column]);
                     if joined[partner] == usize::MAX {
-                        (joined[partner], next) = (next, next + 1);
+                        joined[partner] = next;
+                        next = next + 1;
                     }
                     joined[one] = joined[partner];
                 }
@@ -269,7 +278,8 @@ impl Columns {
             wishes.extend(shifts(&self.anchors, 1, state));
         }
         wishes.order();
-        let (low, high) = (*wishes.get(wishes.len().checked_sub(1)? / 2)?, wishes[wishes.len() / 2]);
+        let low = *wishes.get(wishes.len().checked_sub(1)? / 2)?;
+        let high = wishes[wishes.len() / 2];
         // Anywhere between the two middle pulls is as good, but only at one of them is a segment vertical.
         let wish = if low.0.abs() <= high.0.abs() { low } else { high };
         let wish = shifts(&self.left, 1, state).fold(wish, Ord::max);

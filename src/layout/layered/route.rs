@@ -66,7 +66,8 @@ pub(super) fn route(mesh: &Mesh, x: &[i32], items: &[Item], wires: &[Wire]) -> A
     let mut points = Vec::new();
     for (index, wire) in wires.iter().enumerate() {
         for (row, x) in stops(index) {
-            let (head, foot) = (rows[row].y - rows[row].above, rows[row].y + rows[row].below);
+            let head = rows[row].y - rows[row].above;
+            let foot = rows[row].y + rows[row].below;
             let is_lane = (1..=mesh.waypoints[index].len()).contains(&(points.len() / 2));
             points
                 .extend(if is_lane && backward(wire) { [foot, head] } else { [head, foot] }.map(|y| Point::new(x, y)));

@@ -53,7 +53,8 @@ fn paths(mesh: &Mesh, rows: &[Vec<u32>], course: Course) -> Vec<Vec<u32>> {
     let mut taken: Vec<bool> = mesh.vertices.iter().map(|vertex| vertex.in_order).collect();
     let mut paths = Vec::new();
     for &start in rows.iter().flatten() {
-        let (mut path, mut next) = (Vec::new(), Some(start).filter(|_| !taken[start as usize]));
+        let mut path = Vec::new();
+        let mut next = Some(start).filter(|_| !taken[start as usize]);
         while let Some(vertex) = next.filter(|_| path.len() < LONGEST_PATH) {
             taken[vertex as usize] = true;
             path.push(vertex);
@@ -131,7 +132,8 @@ impl Order<'_> {
         }
 
         // Of equally good ways, the one nearest to the present one.
-        let (mut best, mut came_from) = (vec![(0, 0)], Vec::new());
+        let mut best = vec![(0, 0)];
+        let mut came_from = Vec::new();
         for (band, &stop) in bands.iter().zip(&stops[1..]) {
             let costs = band.costs();
             let reach = |lower: usize| {
@@ -196,7 +198,8 @@ impl Band {
                 }
             }
         }
-        let (mut costs, mut sums) = (Vec::with_capacity(uppers * lowers), vec![0; lowers]);
+        let mut costs = Vec::with_capacity(uppers * lowers);
+        let mut sums = vec![0; lowers];
         for row in corners.chunks(lowers + 1).take(uppers) {
             let mut run = 0;
             for (sum, corner) in sums.iter_mut().zip(row) {

@@ -40,7 +40,13 @@ impl LogView {
                     </Following>
                 </section>
                 <section class="diff" aria-label="Changes">
-                    <h3>{status.base.map_or("Changes".into(), |base| format!("Changes since step {base}"))}{for status.detail.counts.map(counts)}</h3>
+                    <h3>
+                        <span class="clipped">{heading(status)}</span>
+                        {for status.detail.counts.map(counts)}
+                        if status.detail.compared_file.is_some() {
+                            <button class="button swap" title="Compare the two files the other way round" onclick={send(page, Command::Swap)}>{"Swap"}</button>
+                        }
+                    </h3>
                     <div class="rows" tabindex="0">{changes(&status.detail, page)}</div>
                 </section>
                 <section class="chart" aria-label="Ops by dialect">
@@ -53,11 +59,19 @@ impl LogView {
     }
 }
 
+fn heading(Status { base, detail, .. }: &Status) -> String {
+    match (&detail.compared_file, base) {
+        (Some(old), _) => format!("Changes from {old} to {}", detail.row.name),
+        (None, Some(base)) => format!("Changes since step {base}"),
+        (None, None) => "Changes".into(),
+    }
+}
+
 fn run(RunRow { step, name, flag, anchor, failed, counts }: &RunRow, status: &Status, page: &Page) -> Html {
     let effect = match counts {
         None if *step > status.surveyed => html! { <span class="muted" title="Not compared yet">{"…"}</span> },
         // On its way from the worker, `Some(None)` becomes `None`.
-        None | Some(None) => html! { <span class="muted" title="The log lacks the IR before or after it">{"?"}</span> },
+        None | Some(None) => html! { <span class="muted" title="The log does not tell what it changed">{"?"}</span> },
         Some(Some(counts)) => {
             let kinds = [("mark-added", "+"), ("mark-removed", "−"), ("mark-changed", "~")].into_iter().zip(*counts);
             kinds
@@ -113,8 +127,8 @@ fn chart(Status { chart: Chart { dialects, bars }, step, .. }: &Status, page: &P
         let piece = |(dialect, count): (usize, &usize)| {
             html! { <span style={format!("{}; height: {:.1}%", tone(dialect), 100.0 * *count as f64 / tallest as f64)} /> }
         };
-        let (label, current) =
-            (format!("Step {at}: {} ops", grouped(ops.iter().sum())), present.is_some_and(|it| it.0 == *at));
+        let label = format!("Step {at}: {} ops", grouped(ops.iter().sum()));
+        let current = present.is_some_and(|it| it.0 == *at);
         html! {
             <button tabindex="-1" title={label.clone()} aria-label={label} aria-current={current.to_string()} onclick={send(page, Command::Go(*at))}>
                 {for ops.iter().enumerate().filter(|it| *it.1 > 0).map(piece)}

@@ -29,6 +29,9 @@ const TIMELINE: &[page::Command] = &[
     page::Command::new("Run", |page| in_log(page, |status| Command::Go(status.steps))).on("> F8"),
     page::Command::new("To the start", |page| in_log(page, |_| Command::Go(1))).on("<"),
     TRACE,
+    page::Command::new("Swap the two files", |page| {
+        page.get::<LogView>().status.as_ref()?.detail.compared_file.as_ref().map(|_| Command::Swap.into())
+    }),
 ];
 
 const THIS_IR: &[page::Command] = &[
@@ -84,8 +87,10 @@ fn trace_offer(page: &Page) -> Html {
 
 impl LogView {
     fn log_timeline(&self, status: &Status, page: &Page) -> Html {
-        let (row, is_closed) = (&status.detail.row, self.is_closed);
-        let (at_start, at_end) = (status.step == 1, status.step == status.steps);
+        let row = &status.detail.row;
+        let is_closed = self.is_closed;
+        let at_start = status.step == 1;
+        let at_end = status.step == status.steps;
         let (icon, label) =
             if is_closed { (Icon::ChevronUp, "Show the details") } else { (Icon::ChevronDown, "Hide the details") };
         let (pinned, pin) = match status.base {

@@ -155,7 +155,12 @@ fn matched(detail: Option<&Detail>, page: &Page) -> Html {
     match detail.bindings.is_empty() {
         true if detail.reason.is_empty() => html! { <p>{"The pattern names no variable."}</p> },
         true => html! { <p>{&detail.reason}</p> },
-        false => html! { <table>{for detail.bindings.iter().map(row)}</table> },
+        false => html! {
+            <>
+                if !detail.reason.is_empty() { <p>{&detail.reason}</p> }
+                <table>{for detail.bindings.iter().map(row)}</table>
+            </>
+        },
     }
 }
 

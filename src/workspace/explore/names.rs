@@ -11,7 +11,8 @@ use crate::workspace::targets::value_of;
 
 /// What is named at an offset of the editor, and the name's span in bytes.
 fn named(labels: &Labels, offset: u32) -> Option<(Named, Span)> {
-    let (byte, target) = (labels.snapshot.map().byte(offset), labels.resolve(Pick::Text(offset))?);
+    let byte = labels.snapshot.map().byte(offset);
+    let target = labels.resolve(Pick::Text(offset))?;
     if let Some(value) = value_of(labels.ir, target) {
         return Some((Named::Value(value), labels.snapshot.map().target(labels.ir, target)?));
     }
@@ -26,7 +27,8 @@ fn named(labels: &Labels, offset: u32) -> Option<(Named, Span)> {
 }
 
 pub(super) fn hint(labels: &Labels, offset: u32) -> Option<Hint> {
-    let (ir, (named, span)) = (labels.ir, named(labels, offset)?);
+    let ir = labels.ir;
+    let (named, span) = named(labels, offset)?;
     let (signature, doc) = match named {
         Named::Value(value) => {
             let from =

@@ -29,7 +29,8 @@ pub(super) fn trail(
         lit.extend(places.into_iter().flatten().filter(|_| index < LIT_STOPS).map(|target| (target, kind)));
     }
     // Depth first, so that the list reads as paths.
-    let (mut stops, mut waiting) = (Vec::new(), vec![(hops.len(), 0)]);
+    let mut stops = Vec::new();
+    let mut waiting = vec![(hops.len(), 0)];
     while let Some((index, depth)) = waiting.pop().filter(|_| stops.len() < LISTED_STOPS) {
         waiting.extend(children[index].iter().rev().map(|&child| (child, depth + 1)));
         let Some(hop) = hops.get(index) else { continue };

@@ -54,7 +54,8 @@ pub fn inspect(labels: &Labels, selection: &Selection, target: Target) -> Inspec
 }
 
 fn inspect_op(labels: &Labels, op: OpId, inspection: &mut Inspection) {
-    let (ir, wrapper) = (labels.ir, labels.wrapper(op));
+    let ir = labels.ir;
+    let wrapper = labels.wrapper(op);
     inspection.title = ir.op_name(op).into();
     inspection.notes.extend(match ir[op].origin() {
         Origin::Implicit => Some("implicit".into()),
@@ -128,7 +129,8 @@ fn operand_role(labels: &Labels, at: Use) -> String {
 }
 
 fn row(labels: &Labels, number: u32, value: ValueId) -> Row {
-    let (name, ty) = (labels.value_name(value), labels.type_text(value, TEXT_LIMIT));
+    let name = labels.value_name(value);
+    let ty = labels.type_text(value, TEXT_LIMIT);
     Row { number, role: String::new(), name, value, ty, hue: hue(labels.ir, value), links: Vec::new(), more: 0 }
 }
 

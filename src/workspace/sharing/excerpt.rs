@@ -66,7 +66,8 @@ pub(super) fn selected_ops(labels: &Labels, view: &ViewState) -> Vec<OpId> {
 
 /// `ops` as they are at this step, after the aliases that they use. Their other inputs are left undefined.
 pub(super) fn excerpt(snapshot: &Snapshot, ops: &[OpId]) -> String {
-    let (ir, chosen) = (snapshot.ir(), ops.iter().copied().collect::<FxHashSet<_>>());
+    let ir = snapshot.ir();
+    let chosen = ops.iter().copied().collect::<FxHashSet<_>>();
     let printed = syntax::print(snapshot.source(), ir, snapshot.dialects());
     let is_outermost = |op: &OpId| chosen.contains(op) && !ir.ancestors(*op).any(|outer| chosen.contains(&outer));
     let mut body = String::new();

@@ -84,7 +84,8 @@ fn verdict_row(root: OpId, pattern: &Pattern, verdict: Verdict, patterns: &Patte
 
 fn history(timeline: &Timeline, op: OpId, snapshot: &Snapshot) -> Vec<Event> {
     let ir = snapshot.ir();
-    let (made, erased) = (timeline.made_by(op), timeline.erased_by(op));
+    let made = timeline.made_by(op);
+    let erased = timeline.erased_by(op);
     let lines = made.map(|_| LineIndex::new(snapshot.source()));
     let origin = |&old: &OpId| {
         let written = ir[old].name_span().zip(lines.as_ref());

@@ -40,12 +40,15 @@ pub(super) fn call_graph(labels: &Labels, root: OpId, options: Options) -> Scene
     let real = |key: Key| key.op().and_then(|node| functions.get(&node).copied());
     for node in &mut scene.nodes {
         let function = real(node.op);
-        (node.op, node.value) = (function.map(Key::of).unwrap_or_default(), Key::default());
+        node.op = function.map(Key::of).unwrap_or_default();
+        node.value = Key::default();
         node.tone = if function.is_some_and(|op| labels.is_unused_symbol(op)) { Tone::Quiet } else { Tone::Symbol };
     }
     for edge in &mut scene.edges {
-        (edge.user, edge.value) = (real(edge.user).map(Key::of).unwrap_or_default(), Key::default());
-        (edge.operand, edge.hue) = (NONE, Hue::Other);
+        edge.user = real(edge.user).map(Key::of).unwrap_or_default();
+        edge.value = Key::default();
+        edge.operand = NONE;
+        edge.hue = Hue::Other;
     }
     for port in &mut scene.ports {
         port.value = Key::default();

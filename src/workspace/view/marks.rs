@@ -65,7 +65,8 @@ impl Marks {
 pub fn text_marks(labels: &Labels, target: Target) -> Vec<TextMark> {
     let ir = labels.ir;
     let map = labels.snapshot.map();
-    let (mut lit, mut defined) = (vec![(target, MarkKind::Selected)], Vec::new());
+    let mut lit = vec![(target, MarkKind::Selected)];
+    let mut defined = Vec::new();
     match target {
         Target::Op(op) => {
             for (at, value) in labels.inputs(op) {
