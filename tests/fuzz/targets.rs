@@ -8,7 +8,7 @@ use irscope::draw::{Theme, to_svg};
 use irscope::layout::{View, layout};
 use irscope::link::{self, State};
 use irscope::passes::{self, Log, Survey};
-use irscope::rewrite::{self, Options, Patterns, Timeline};
+use irscope::rewrite::{Options, Patterns, Timeline};
 use irscope::source::{self, Diagnostic, LineIndex};
 use irscope::syntax::{self, Parsed};
 use irscope::{export, query};
@@ -90,8 +90,8 @@ fn patterns(text: &str, ir: &str) {
     render(text, patterns.diagnostics());
     let mut parsed = syntax::parse(ir.into(), dialects);
     for offset in [text.len() / 3, text.len()].into_iter().filter(|&offset| text.is_char_boundary(offset)) {
-        patterns::pdll::complete(text, offset as u32, &parsed.ir, dialects);
-        patterns::pdll::describe(text, offset as u32, &parsed.ir, dialects);
+        irscope::patterns::pdll::complete(text, offset as u32, &parsed.ir, dialects);
+        irscope::patterns::pdll::describe(text, offset as u32, &parsed.ir, dialects);
     }
     _ = query::find(&mut parsed.ir, dialects, text.lines().last().unwrap_or_default());
     step(parsed, dialects, patterns);

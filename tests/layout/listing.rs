@@ -65,9 +65,8 @@ fn the_option_holds_without_the_text_too() {
     let dialects = irscope::dialect::Dialects::bundled_for(&[text]);
     let ir = irscope::syntax::parse(text.into(), &dialects).ir;
     let mut options = irscope::layout::Options::default();
-    let has_lines = |options| {
-        irscope::draw::ir_to_svg(&ir, &dialects, options, irscope::draw::Theme::Light).contains(" = arith.cmpi")
-    };
+    let has_lines =
+        |options| irscope::draw::ir_to_svg(&ir, &dialects, options, irscope::draw::Theme::Light).contains(" = ");
     assert!(!has_lines(options));
     options.control_flow = true;
     assert!(has_lines(options));
