@@ -165,3 +165,32 @@ fn passes_and_diff() {
     assert!(report.starts_with("~ 6:6 arith.cmpi: attribute predicate: 0"), "{report}");
     assert_eq!(run(&["diff", file, "-"], "module {").0, 2);
 }
+
+#[test]
+fn an_invalid_byte_keeps_its_place_in_a_text_that_is_cleaned() {
+    let output = spawn(&["graph", "-"], b"$ mlir-opt a.mlir\n%0 = t.a : i1 // caf\xe9\n").wait_with_output().unwrap();
+    let err = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && err.contains("<stdin>:2:21: warning: this byte is not valid"), "{err}");
+}
+
+#[test]
+fn several_pattern_files_run_together_and_checks_are_not_echoed() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let files = [("first.pdll", "t.a", "t.b"), ("second.pdll", "t.b", "t.c")].map(|(name, from, to)| {
+        std::fs::write(folder.join(name), format!("Pattern => replace op<{from}> with op<{to}>;")).unwrap();
+        folder.join(name).to_string_lossy().into_owned()
+    });
+    let (status, out, _) =
+        run(&["rewrite", "-", "--patterns", &files[0], "--patterns", &files[1]], "// CHECK: t.z\nt.a\n");
+    assert_eq!((status, out.as_str()), (0, "\"t.c\"() : () -> ()\n"));
+}
+
+#[test]
+fn a_link_to_a_log_has_none_of_its_other_lines() {
+    let log = include_str!("fixtures/logs/log-resource.log");
+    let one_dump = &log[..log.find("// -----// IR Dump After Quantize").unwrap()];
+    for text in [log, one_dump] {
+        let (_, document, _) = run(&["link", "-", "--document"], text);
+        assert!(document.contains("dense_resource<w>") && !document.contains("SECRET"), "{document}");
+    }
+}

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::flat;
 use super::geometry::Rect;
-use super::scene::flat;
 
 const RUN: usize = 32;
 

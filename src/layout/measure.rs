@@ -5,15 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::describe::{Words, hue};
 use super::geometry::{Point, Rect};
 use super::layered::{Arrangement, Dependency, Extent, Item, PORT_GAP, Wire, arrange, ranks};
-use super::listing::Spelled;
 use super::metrics::{
     CAPTION_HEIGHT, DETAIL_HEIGHT, FOLD_WIDTH, PADDING, SMALL_FONT, TITLE_FONT, TITLE_HEIGHT, label_width, name_width,
     text_width,
 };
-use super::plan::{BlockPlan, Body, Feed, OpPlan, RegionPlan, Subject};
 use super::scene::{Hue, Text};
-use super::scopes::Group;
 use super::shape::{Output, Shape, slots};
+use super::spelled::Spelled;
+use super::subject::{BlockPlan, Body, Feed, Group, OpPlan, RegionPlan, Subject};
 use crate::ir::{BlockId, OpId, ValueId};
 use crate::sort::Sort;
 
@@ -167,7 +166,7 @@ impl Measurer<'_, '_> {
         let describer = self.words.describer;
         let ir = describer.ir;
         let face = describer.face(plan.op);
-        (item.title, item.detail) = match (&plan.group, &plan.body) {
+        let (title, detail) = match (&plan.group, &plan.body) {
             (Some(group), _) => (self.words.add(&group.title), self.words.add(&group.detail)),
             (None, _) if self.spelled.is_some() && ir.attr(face, "sym_name").is_none() => {
                 self.spelling(plan.op).unwrap_or_default()
@@ -175,6 +174,8 @@ impl Measurer<'_, '_> {
             (None, Body::Folded) => (self.words.add(ir.op_name(face)), self.summary(plan.op)),
             (None, _) => (self.words.add(ir.op_name(face)), self.words.detail(face)),
         };
+        item.title = title;
+        item.detail = detail;
 
         // These stay until the scene is written, and a vector would otherwise make room for four.
         item.tags.reserve_exact(plan.inputs.len());

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::layered::{Dependency, ranks};
-use super::scopes::{Group, gather};
+use super::scopes::gather;
+use super::subject::{BlockPlan, Body, Feed, Input, OpPlan, RegionPlan, Subject};
 use super::{Describer, Hue, NONE, View, hue};
 use crate::dialect::Trait;
 use crate::ir::{BlockId, Def, Ir, OpId, RegionId, ValueId};
@@ -20,65 +21,6 @@ const SPAN_IN_LARGE: u32 = 12;
 const SMALL_BLOCK: usize = 500;
 /// With stubs off, edges are still cut where a block would need more waypoints than this.
 const MOST_WAYPOINTS: usize = 2_000_000;
-
-pub(super) struct BlockPlan {
-    /// Each with its rank.
-    pub items: Vec<(Subject, u32)>,
-    pub arguments_on_top: bool,
-}
-
-pub(super) enum Subject {
-    /// Where a captured value comes in through the top of the block.
-    Entry(ValueId),
-    Argument(ValueId),
-    /// A value that is defined outside the picture.
-    Outside(ValueId),
-    Op(OpPlan),
-}
-
-pub(super) struct OpPlan {
-    pub op: OpId,
-    /// Its operands; then, if it is folded, what its regions capture.
-    pub inputs: Vec<Input>,
-    /// The edges that go on into its regions.
-    pub captures: Vec<Input>,
-    pub body: Body,
-    /// The folded scope that it stands for, as its first op.
-    pub group: Option<Box<Group>>,
-}
-
-pub(super) enum Body {
-    None,
-    Folded,
-    Open(Vec<RegionPlan>),
-}
-
-pub(super) struct RegionPlan {
-    pub blocks: Vec<(BlockId, BlockPlan)>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Input {
-    pub value: ValueId,
-    pub user: OpId,
-    /// [`NONE`] for a captured value.
-    pub operand: u32,
-    pub feed: Feed,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Feed {
-    /// From an output of an item of the same block.
-    Wire {
-        item: usize,
-        output: usize,
-    },
-    /// With the constant to show.
-    Chip(OpId),
-    Stub,
-    /// Only by its name in the text of the user.
-    Spelled,
-}
 
 type Values = IndexSet<ValueId, FxBuildHasher>;
 

@@ -6,6 +6,7 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use slotmap::KeyData;
 
+use super::flat;
 use super::geometry::{Point, Rect};
 use super::index::Index;
 use crate::ir::{OpId, ValueId};
@@ -275,25 +276,5 @@ impl Scene {
         self.node_index = Index::new(self.nodes.iter().map(|node| node.rect));
         self.port_index = Index::new(self.ports.iter().map(|port| self.port_bounds(port)));
         self.edge_index = Index::new(self.edges.iter().map(|edge| self.edge_bounds(edge)));
-    }
-}
-
-/// Serialises an array of plain records as one run of bytes.
-pub(super) mod flat {
-    use bytemuck::{CheckedBitPattern, NoUninit};
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<T: NoUninit, S: Serializer>(records: &[T], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytemuck::cast_slice(records))
-    }
-
-    pub fn deserialize<'de, T: CheckedBitPattern, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
-        let mut records = Vec::with_capacity(bytes.len() / size_of::<T>());
-        for record in bytes.chunks(size_of::<T>()) {
-            records.push(bytemuck::checked::try_pod_read_unaligned(record).map_err(D::Error::custom)?);
-        }
-        Ok(records)
     }
 }

@@ -4,37 +4,9 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::plan::{Body, Feed, Input, OpPlan, Subject};
+use super::subject::{Body, Feed, Group, Input, MOST_APART, OpPlan, Subject};
 use super::{NONE, View};
 use crate::ir::{Attr, AttrId, BlockId, Def, Ir, Location, OpId, ValueId};
-
-/// A group with more outputs than this has one port for them all. Of more arguments, it gives only the number.
-const MOST_APART: usize = 3;
-
-/// A folded scope, which one box shows.
-pub(super) struct Group {
-    pub title: String,
-    pub detail: String,
-    pub members: Vec<OpId>,
-    /// The values that are used outside it.
-    pub outputs: Vec<ValueId>,
-}
-
-impl Group {
-    pub fn is_bundled(&self) -> bool {
-        self.outputs.len() > MOST_APART
-    }
-
-    /// The outputs that have a port of their own.
-    pub fn apart(&self) -> &[ValueId] {
-        if self.is_bundled() { &[] } else { &self.outputs }
-    }
-
-    /// Each output with the number of its port.
-    pub fn ports(&self) -> impl Iterator<Item = (ValueId, usize)> {
-        self.outputs.iter().enumerate().map(|(index, &value)| (value, if self.is_bundled() { 0 } else { index }))
-    }
-}
 
 /// The name scopes that the location of `op` puts it in, from the outermost, each as its whole path.
 pub fn scopes_of(ir: &Ir, op: OpId) -> impl Iterator<Item = &str> + Clone {
@@ -141,5 +113,13 @@ pub(super) fn gather(ir: &Ir, view: &View, block: BlockId, subjects: &mut Vec<Su
         };
         let inputs = drawn.map(|value| Input { value, user: plan.op, operand: NONE, feed: Feed::Stub }).collect();
         *plan = OpPlan { op: plan.op, inputs, captures: Vec::new(), body: Body::Folded, group: Some(Box::new(group)) };
+    }
+}
+
+impl View {
+    /// The scope of its own block whose box stands for `op`.
+    pub fn folded_scope<'a>(&self, ir: &'a Ir, op: OpId) -> Option<&'a str> {
+        let scopes = folded(ir, self, ir[op].block().filter(|_| op != self.root)?);
+        scopes.into_iter().find_map(|(scope, ops)| ops.contains(&op).then_some(scope))
     }
 }

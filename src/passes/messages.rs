@@ -12,7 +12,8 @@ pub(super) fn diagnostics(text: &str, has_failed: bool) -> String {
     let mut kept = Vec::<Line>::new();
     let mut rest = lines(text, 0..text.len());
     while let Some(mut line) = rest.next() {
-        if !is_diagnostic(line.text) && !(has_failed && line.text.starts_with("error: ")) {
+        let is_bare_error = has_failed && line.text.starts_with("error: ");
+        if !is_diagnostic(line.text) && !is_bare_error {
             continue;
         }
         kept.push(line);

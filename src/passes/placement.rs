@@ -45,9 +45,9 @@ pub(super) fn place(text: &str, dumps: &[Dump]) -> Vec<Placement> {
         extra_modules: 0,
         placements: Vec::new(),
     };
-    for at in 0..dumps.len() {
+    for (at, dump) in dumps.iter().enumerate() {
         let placement = placer.place(at);
-        placer.compilation.add(&dumps[at]);
+        placer.compilation.add(dump);
         placer.placements.push(Placement { compilation: placer.compilation.first, ..placement });
     }
     placer.placements

@@ -50,17 +50,14 @@ pub struct Survey {
     last: Option<Parsed>,
 }
 
-/// `--mlir-print-skip-regions` prints `{...}` for a region.
-fn skips_regions(text: &str) -> bool {
-    text.match_indices("{...}").any(|(at, _)| {
-        let line = text[..at].rsplit('\n').next().unwrap_or_default();
-        line.matches('"').count() % 2 == 0 && !line.contains("//")
-    })
+/// Whether the text has dots for some ops, as `--mlir-print-skip-regions` prints.
+fn leaves_ops_out(Parsed { ir, .. }: &Parsed) -> bool {
+    ir.all_ops().flat_map(|op| ir.blocks_of(op)).any(|block| ir[block].is_elided())
 }
 
 /// Whether nothing of the program is missing from `parsed`, so that a diff would find any change.
 pub(crate) fn is_fully_read(parsed: &Parsed) -> bool {
-    !parsed.has_errors() && !skips_regions(&parsed.text)
+    !parsed.has_errors() && !leaves_ops_out(parsed)
 }
 
 fn count_changes(log: &Log, run: &Run, old: &Parsed, new: &Parsed) -> Option<[usize; 3]> {
@@ -89,16 +86,17 @@ impl Survey {
         let is_same = before.as_ref() == Some(&after);
         let new = last.take_if(|last| is_same && last.text == after).unwrap_or_else(|| log.read(after, dialects));
         self.count(&new, &run.path);
+        let is_elided = leaves_ops_out(&new);
         let has_both = before.is_some();
         let counts = before.and_then(|before| {
             if is_same {
-                return (!skips_regions(&before)).then_some([0; 3]);
+                return (!is_elided).then_some([0; 3]);
             }
             let old = last.filter(|last| last.text == before).unwrap_or_else(|| log.read(before, dialects));
             count_changes(log, run, &old, &new)
         });
         let is_own = run.shared_with.is_empty() || is_same;
-        let is_counted = !skips_regions(&new.text) && (!new.has_errors() || new.ir.all_ops().nth(1).is_some());
+        let is_counted = !is_elided && (!new.has_errors() || new.ir.all_ops().nth(1).is_some());
         self.effects.push(Effect {
             counts: counts.filter(|_| is_own),
             shared_counts: counts.filter(|_| !is_own),

@@ -244,7 +244,7 @@ fn unfence(text: &str) -> Option<String> {
         (Some(language), None) => {
             let keep = language.starts_with("mlir") || !has_marked;
             block = Some(keep);
-            kept = kept + usize::from(keep);
+            kept += usize::from(keep);
             if keep && kept > 1 { "// -----\n".into() } else { as_comment(line) }
         }
         (Some(_), Some(_)) => {

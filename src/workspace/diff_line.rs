@@ -20,7 +20,8 @@ pub struct DiffLine {
 
 /// The first lines that are in only one of the texts.
 pub(super) fn diff_lines<'a>(before: &'a str, after: &'a str) -> Vec<DiffLine> {
-    let (old, new): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
+    let old: Vec<_> = before.lines().collect();
+    let new: Vec<_> = after.lines().collect();
     let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
     let hunks = changes.iter().map(|change| change.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
     let lines = hunks.flat_map(|(_, removed, added)| {

@@ -265,3 +265,21 @@ fn a_row_of_the_user_outlasts_a_bundled_table_that_comes_later() {
     page.select(2, 7);
     assert!(page.selection.starts_with("math.exp") && !page.selection.contains("inferred"), "{}", page.selection);
 }
+
+#[test]
+fn the_op_that_is_shown_alone_stays_the_same_through_an_error() {
+    let text = "func.func @a() {\n  return\n}\nfunc.func @b() {\n  return\n}\nfunc.func @c() {\n  return\n}\n";
+    let mut state = State::new(text);
+    state.entered = serde_json::from_str(r#"{"line": 4, "col": 1}"#).unwrap();
+    let mut page = Page::open(state);
+    let mut shown_after = |text: String| {
+        let responses = page.document.handle(Request::Edit(text)).unwrap();
+        let path =
+            responses.into_iter().find_map(|it| if let Response::Drawing(it) = it { Some(it.path) } else { None });
+        path.unwrap().pop().unwrap().label
+    };
+    assert_eq!(shown_after(text.replace("func.func @a()", ") @a()")), "@b");
+    assert_eq!(shown_after(text.replace("func.func @b()", ") @b()")), "module");
+    assert_eq!(shown_after(text.into()), "@b");
+    assert_eq!(shown_after(text.replace("@b", "@renamed")), "@renamed");
+}

@@ -22,12 +22,12 @@ pub(super) fn align(old: &[u64], new: &[u64], run: usize) -> Vec<(usize, usize)>
             nearest = nearest.into_iter().chain(found.map(|at| (skipped, at - j))).min_by_key(|(a, b)| a + b);
         }
         let Some((a, b)) = nearest else { return pairs };
-        i = i + a;
-        j = j + b;
+        i += a;
+        j += b;
         while old.get(i).is_some_and(|item| new.get(j) == Some(item)) {
             pairs.push((i, j));
-            i = i + 1;
-            j = j + 1;
+            i += 1;
+            j += 1;
         }
     }
 }

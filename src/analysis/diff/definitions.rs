@@ -37,7 +37,7 @@ impl<'a> Definitions<'a> {
         let mut this = Definitions { part, resources: FxHashMap::default(), external: 0, aliases: OnceCell::new() };
         for (at, mark) in part.match_indices("{-#") {
             let line = part[..at].rsplit('\n').next().unwrap_or_default();
-            if !line.contains("//") && line.matches('"').count() % 2 == 0 {
+            if !line.contains("//") && line.matches('"').count().is_multiple_of(2) {
                 this.read_resources(part[at + mark.len()..].split("#-}").next().unwrap_or_default());
             }
         }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::graph::{Extent, Item, Wire};
 use super::lists::Lists;
-use super::{Extent, Item, Wire};
 use crate::sort::Sort;
 
 /// An item, or a waypoint that keeps a lane free for a wire. The items come first, under their own numbers.

@@ -221,7 +221,8 @@ impl Columns {
     /// Moves groups of columns, starting with each column as its own. After each round, a group joins the one that it
     /// came to rest on, so there are about log n rounds.
     fn descend(&self, x: &mut [i32]) {
-        let (mut group, mut count): (Vec<usize>, _) = ((0..x.len()).collect(), x.len());
+        let mut group: Vec<usize> = (0..x.len()).collect();
+        let mut count = x.len();
         let mut wishes = Vec::new();
         for &column in self.order.iter().rev().chain(&self.order) {
             self.shift(&[column], &group, x, &mut wishes);
@@ -238,7 +239,7 @@ impl Columns {
                     let partner = self.shift(&members[one], &group, x, &mut wishes).map_or(one, |column| group[column]);
                     if joined[partner] == usize::MAX {
                         joined[partner] = next;
-                        next = next + 1;
+                        next += 1;
                     }
                     joined[one] = joined[partner];
                 }

@@ -3,9 +3,9 @@
 //! A wire runs straight down through a row, in a lane of its own, and bends only in the gap between two rows. So it
 //! never crosses an item.
 
+use super::graph::{Arrangement, Item, PORT_GAP, Wire};
 use super::lists::Lists;
 use super::mesh::Mesh;
-use super::{Arrangement, Item, PORT_GAP, Wire};
 use crate::layout::geometry::{Point, TURN};
 use crate::sort::Sort;
 

@@ -27,7 +27,8 @@ fn definitions<'a>(text: &'a str, body: &str) -> Vec<&'a str> {
         line.trim_start().strip_prefix(name)?.trim_start().starts_with('=').then_some((name, line))
     };
     let mut unused: FxHashMap<_, _> = text.lines().filter_map(defined).collect();
-    let (mut wanted, mut lines): (Vec<_>, Vec<&str>) = (alias_names(body).collect(), Vec::new());
+    let mut wanted: Vec<_> = alias_names(body).collect();
+    let mut lines = Vec::<&str>::new();
     while let Some(name) = wanted.pop() {
         if let Some(line) = unused.remove(name) {
             wanted.extend(alias_names(line));
