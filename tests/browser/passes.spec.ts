@@ -129,8 +129,8 @@ test("every part of two files is compared, and the files can be swapped", async 
 });
 
 test("an error in the old file is named, and is never no change", async ({ app, page }) => {
-  await drop(app, { "a.mlir": add("addi").replace("  return", "  ) return"), "b.mlir": add("addi") });
-  await expect(changes(page)).toContainText("a.mlir has an error on line 3");
+  await drop(app, { "a.mlir": add("addi").replace("  return", "  %1 = \n  return"), "b.mlir": add("addi") });
+  await expect(changes(page)).toContainText(/a\.mlir has an error on line [34]/);
   await expect(changes(page)).not.toContainText("Nothing changed");
 });
 

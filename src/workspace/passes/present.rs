@@ -8,7 +8,7 @@ use crate::draw::{MarkKind, Removal};
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::passes::{Log, Outcome, Run, anchored, culprit, dumped_op, is_fully_read};
-use crate::source::{Diagnostic, LineIndex, listed};
+use crate::source::{Diagnostic, LineIndex, Severity, listed};
 use crate::syntax::Parsed;
 use crate::workspace::context::Context;
 use crate::workspace::messages::{Camera, Marks};
@@ -53,6 +53,9 @@ pub(super) fn show(list: &RunList, position: Position, is_first: bool, cx: &mut 
         let unread: Vec<_> = [old, &new].into_iter().zip(names).filter_map(|(it, name)| unread(it, name)).collect();
         is_complete = unread.is_empty();
         gaps.extend(unread);
+        // The new text's notes are among its problems. The old text is not shown.
+        let notes = old.diagnostics.iter().filter(|it| it.severity == Severity::Note);
+        gaps.extend(notes.map(|note| format!("{}: {}.", names[0], note.message)));
         let [before, after] = [old, &new].map(|parsed| parsed.ir.parts().len());
         gaps.extend((before != after).then(|| format!("The files have {before} and {after} parts.")));
     }
