@@ -73,7 +73,7 @@ impl<'a> Timeline<'a> {
         let ending = self.runs.iter().find(|(_, run)| run.after == state && run.before < state);
         if let Some(&(index, run)) = ending {
             return match is_read && self.log.has_before(run) {
-                true => event(by, [index].into_iter().chain(run.shared_with.iter().copied()).collect()),
+                true => event(by, run.shared_with.iter().copied().chain([index]).collect()),
                 false => event([EventKind::FirstSeen, EventKind::Gone], vec![index]),
             };
         }
@@ -90,7 +90,8 @@ impl<'a> Timeline<'a> {
     }
 
     fn last_run_by(&self, state: usize, kind: EventKind) -> Event {
-        let &(index, _) = self.runs.iter().rfind(|(_, run)| run.after <= state).unwrap_or(&self.runs[0]);
+        let &(index, _) =
+            self.runs.iter().rfind(|(_, run)| run.after <= state && run.has_result).unwrap_or(&self.runs[0]);
         Event { kind, runs: vec![index] }
     }
 

@@ -140,6 +140,7 @@ test("a change inside a short reduce has a row", async ({ app, page }) => {
   await expect(changes(page).locator(".pair mark")).toHaveText([/stablehlo.maximum/, /stablehlo.minimum/]);
   await expect(changes(page).locator(".pair small")).toContainText("adds stablehlo.minimum inside");
   await expect(changes(page)).not.toContainText("more");
+  await expect(app.marked("changed")).toHaveText(["stablehlo.reduce"]);
 });
 
 test("a fold is shown on the ops that it took away", async ({ app, page }) => {
@@ -152,7 +153,7 @@ test("what the inliner made is put down to the inliner", async ({ app, page }) =
   const events = page.getByRole("region", { name: "Trace" }).getByRole("button");
   for (const [name, step, made] of [
     ["two-functions.before-after-module-scope.log", 10, ["10Made by Inliner"]],
-    ["inliner-before-all.log", 4, ["2Made by Canonicalizer", "4or by Inliner"]],
+    ["inliner-before-all.log", 4, ["4Made by Inliner", "2or by Canonicalizer"]],
   ] as const) {
     await dropLog(app, name);
     await app.drawn(() => passes(page).nth(step - 1).click());

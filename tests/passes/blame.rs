@@ -131,9 +131,9 @@ fn what_the_inliner_makes_is_not_put_down_to_the_passes_that_it_runs() {
     );
 
     let after = fixture("two-functions.after-all");
-    assert_eq!(traced(&after, 10, "%5 = arith.muli")[0], "Made canonicalize or inline");
+    assert_eq!(traced(&after, 10, "%5 = arith.muli")[0], "Made inline or canonicalize");
     let before = fixture("inliner-before-all");
-    assert_eq!(traced(&before, 4, "%5 = arith.muli")[0], "Made canonicalize or inline");
+    assert_eq!(traced(&before, 4, "%5 = arith.muli")[0], "Made inline or canonicalize");
     assert_eq!(traced(&before, 4, "%2 = memref.load")[0], "AlreadyThere inline");
     assert_eq!(runs(&before)[3], "inline NextDump");
     assert_eq!(changed(&before), "+?=?=?");

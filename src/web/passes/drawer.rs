@@ -44,7 +44,7 @@ impl LogView {
                         <span class="clipped">{heading(status)}</span>
                         {for status.detail.counts.map(counts)}
                         if status.detail.compared_file.is_some() {
-                            <button class="button swap" title="Compare the two files the other way round" onclick={send(page, Command::Swap)}>{"Swap"}</button>
+                            <button class="button outlined swap" title="Compare the two files the other way round" onclick={send(page, Command::Swap)}>{"Swap"}</button>
                         }
                     </h3>
                     <div class="rows" tabindex="0">{changes(&status.detail, page)}</div>

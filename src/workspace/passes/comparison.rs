@@ -36,6 +36,11 @@ impl Comparison {
                 all.removed.extend(diff.changes.removed.iter().map(|&op| (op, old.ir.op_name(op).into())));
                 all.changes.added.extend(&diff.changes.added);
                 all.changes.changed.extend(&diff.changes.changed);
+                // An implicit op is seen only as a part of the op around it.
+                let implicit = rows.iter().filter_map(|row| row.new).filter(|&op| new.ir[op].span().is_none());
+                let around: FxHashSet<_> = implicit.filter_map(|op| new.written(op)).collect();
+                let listed: FxHashSet<_> = rows.iter().filter_map(|row| row.new).collect();
+                all.changes.changed.extend(around.difference(&listed));
                 all.changes.moved.extend(&diff.changes.moved);
                 all.changes.rewired.extend(&diff.changes.rewired);
             }
