@@ -61,7 +61,8 @@ impl Folds {
         let folds = self.map(|op| {
             let at = *positions.get(&op)?;
             // A symbol that is being renamed keeps its position.
-            by_identity.get(&before[at].1).copied().or_else(|| (before.len() == after.len()).then(|| after[at].0))
+            let is_renamed = before.len() == after.len() && !new.has_errors();
+            by_identity.get(&before[at].1).copied().or_else(|| is_renamed.then(|| after[at].0))
         });
         let wanted = self.entered.and_then(|op| Some(&before[*positions.get(&op)?].1)).or(self.awaited.as_ref());
         let entered = folds.entered.or_else(|| by_identity.get(wanted?).copied());
