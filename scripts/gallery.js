@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 /** The part of a graph that a card has room for. */
-const [WIDTH, HEIGHT] = [520, 300];
+const WIDTH = 520;
+const HEIGHT = 300;
 
 export function readExamples() {
   /** @type {unknown} */
@@ -22,7 +23,8 @@ function crop(/** @type {string} */ svg) {
   const place = (/** @type {number} */ at, /** @type {number} */ size, /** @type {number} */ whole) =>
     whole < size ? (whole - size) / 2 : Math.max(0, Math.min(at, whole - size));
   const views = texts.map((text) => {
-    const [x, y] = [place(text.x - WIDTH / 2, WIDTH, Number(width)), place(text.y - 40, HEIGHT, Number(height))];
+    const x = place(text.x - WIDTH / 2, WIDTH, Number(width));
+    const y = place(text.y - 40, HEIGHT, Number(height));
     return { x, y, count: texts.filter((it) => it.x > x + 40 && it.x < x + WIDTH - 40 && it.y > y && it.y < y + HEIGHT).length };
   });
   const [best] = views.sort((a, b) => b.count - a.count);

@@ -29,19 +29,25 @@ async function drawn(page, action) {
     page.evaluate((name) => performance.getEntriesByName(name).map((mark) => mark.startTime), name);
   const before = (await times("irscope:drawn")).length;
   await action();
-  for (const limit = Date.now() + 180_000; Date.now() < limit; await page.waitForTimeout(50)) {
-    const end = (await times("irscope:drawn"))[before];
-    if (end !== undefined) return end - ((await times("asked")).at(-1) ?? 0);
-  }
-  throw new Error("nothing was drawn");
+  await page.waitForFunction((count) => performance.getEntriesByName("irscope:drawn").length > count, before, { polling: 50, timeout: 180_000 });
+  return ((await times("irscope:drawn"))[before] ?? NaN) - ((await times("asked")).at(-1) ?? 0);
+}
+
+/** Waits until the page has had nothing to do for `quiet` milliseconds. @param {Page} page @param {number} quiet */
+async function rest(page, quiet = 500) {
+  const isQuiet = (/** @type {number} */ quiet) => {
+    const last = Math.max(0, ...performance.getEntriesByType("mark").map((mark) => mark.startTime));
+    return !document.querySelector("[role=progressbar]") && performance.now() - last > quiet;
+  };
+  await page.waitForFunction(isQuiet, quiet, { polling: 100, timeout: 180_000 });
 }
 
 /** The longest task of the main thread meanwhile, or 0 if none is over 50 ms. @param {Page} page @param {() => Promise<unknown>} action */
 async function longestTask(page, action) {
-  await page.waitForTimeout(500);
+  await rest(page);
   await page.evaluate(() => performance.clearMarks("task"));
   await action();
-  await page.waitForTimeout(500);
+  await rest(page);
   return page.evaluate(() =>
     Math.max(0, ...performance.getEntriesByName("task").map((mark) => Number(/** @type {PerformanceMark} */ (mark).detail))),
   );
@@ -82,7 +88,7 @@ try {
   const input = page.locator("input[type=file]");
   // The first visit's example has patterns, which a file that is only opened would not have.
   await input.setInputFiles({ name: "none.pdll", mimeType: "text/plain", buffer: Buffer.from("") });
-  await page.waitForTimeout(300);
+  await rest(page, 300);
   /** @type {Record<string, number | undefined>} */
   const found = { bytes, open: await drawn(page, () => input.setInputFiles(positionals)) };
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
@@ -101,14 +107,14 @@ try {
     await page.keyboard.press("End");
     found.typing = await longestTask(page, () => drawn(page, () => page.keyboard.type(" // a note", { delay: 40 })));
     await input.setInputFiles({ name: "step.pdll", mimeType: "text/plain", buffer: Buffer.from(values.patterns) });
-    await page.waitForTimeout(1000);
+    await rest(page, 1000);
     const press = (/** @type {string} */ name) => drawn(page, () => page.getByRole("button", { name, exact: true }).click());
     // The clock would count the pause in which a step is shown as matched.
     await page.emulateMedia({ reducedMotion: "reduce" });
     found.stepping = await longestTask(page, async () => {
       for (const [key, name] of Object.entries({ unprepared: "Step", step: "Step", back: "Back" })) {
         found[key] = await press(name);
-        await page.waitForTimeout(1000);
+        await rest(page, 1000);
       }
     });
   }

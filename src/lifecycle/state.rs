@@ -153,6 +153,11 @@ impl<H> Lifecycle<H> {
         self.document.is_private
     }
 
+    /// Whether a step or a pass is shown in place of the user's text.
+    pub fn shows_step(&self) -> bool {
+        self.worker.shows_step
+    }
+
     pub fn is_log(&self) -> bool {
         self.worker.has_log
     }
@@ -178,6 +183,11 @@ impl<H> Lifecycle<H> {
             TextKind::Ir => self.revisions.read == self.revisions.editor,
             TextKind::Patterns => !self.document.typing.contains(&kind),
         }
+    }
+
+    /// Tells apart the texts that graphs are drawn of. Keys of ops hold only between graphs of one.
+    pub fn drawn_revision(&self) -> Option<u32> {
+        self.revisions.drawn
     }
 
     /// Whether the graph is of another text than the editor's. One that is just catching up with typing is not.

@@ -129,7 +129,8 @@ pub(super) struct MenuProps {
 /// Listens for Escape, and for the pointer or the focus going anywhere outside `root`.
 pub(super) fn dismissal(root: NodeRef, on_dismiss: Callback<()>) -> [EventListener; 3] {
     ["pointerdown", "focusin", "keydown"].map(|name| {
-        let (root, on_dismiss) = (root.clone(), on_dismiss.clone());
+        let root = root.clone();
+        let on_dismiss = on_dismiss.clone();
         EventListener::new(&gloo::utils::document(), name, move |event| {
             let target = event.target().and_then(|target| target.dyn_into::<web_sys::Node>().ok());
             let is_inside = root.get().is_some_and(|root| root.contains(target.as_ref()));
@@ -143,7 +144,8 @@ pub(super) fn dismissal(root: NodeRef, on_dismiss: Callback<()>) -> [EventListen
 /// A button with a list under it. Choosing an item, pressing Escape or pointing elsewhere closes the list.
 #[component]
 pub(super) fn Menu(props: &MenuProps) -> Html {
-    let (open, root) = (use_state_eq(|| false), use_node_ref());
+    let open = use_state_eq(|| false);
+    let root = use_node_ref();
     let on_close = props.on_close.clone();
     use_effect_with((*open, open.setter(), root.clone()), move |(is_open, set_open, root)| {
         let set_open = set_open.clone();

@@ -62,7 +62,8 @@ test("twenty embeds fetch no wasm until one comes near, and two step apart from 
 
 test("an embed follows the theme, sizes itself, lets the page scroll and stores nothing", async ({ page, show }) => {
   await show(`${embed()}<ir-scope>${block("t.small")}</ir-scope><div style="height:3000px"></div>`);
-  const [frame, height] = [inside(scope(page)), async (nth: number) => (await scope(page, nth).boundingBox())?.height ?? 0];
+  const frame = inside(scope(page));
+  const height = async (nth: number) => (await scope(page, nth).boundingBox())?.height ?? 0;
   for (const nth of [0, 1]) await expect(scope(page, nth).locator("pre").first()).toBeHidden();
   expect(await height(0)).toBeGreaterThan((await height(1)) + 150);
   await expect(inside(scope(page, 1)).locator(".timeline")).toBeHidden();
@@ -87,7 +88,8 @@ test("an embed follows the theme, sizes itself, lets the page scroll and stores 
 
 test("attributes, properties and events; and a move in the page loses nothing", async ({ page, show }) => {
   await show(`<ir-scope src="a.mlir" patterns-src="a.pdll" step="2" panes="text inspector" theme="dark" height="333" readonly></ir-scope>`);
-  const [element, frame] = [scope(page), inside(scope(page))];
+  const element = scope(page);
+  const frame = inside(scope(page));
   await expect(element).toHaveJSProperty("step", 2);
   await expect(frame.getByRole("application")).toBeHidden();
   await expect(frame.locator("html")).toHaveAttribute("data-theme", "dark");
@@ -189,7 +191,8 @@ test("on a phone an embed steps, and has a whole tab for each pane that was aske
   await expect(scope(page)).toHaveJSProperty("step", 1);
   const tabs = frame.getByRole("tablist", { name: "Panes" }).getByRole("tab");
   await expect(tabs).toHaveText(["Text", "Graph"]);
-  const [tab, button] = [await tabs.last().boundingBox(), await frame.getByRole("button", { name: "Open in playground" }).boundingBox()];
+  const tab = await tabs.last().boundingBox();
+  const button = await frame.getByRole("button", { name: "Open in playground" }).boundingBox();
   expect(tab && button && tab.x + tab.width <= button.x).toBe(true);
 });
 
@@ -202,7 +205,9 @@ test("the manual has a live embed", async ({ page }) => {
 test("the headless API gives the same in Node and in the browser", async ({ page, baseURL }) => {
   const use = async ([url, ir, patterns, base]: string[]) => {
     const api = (await import(url ?? "")) as typeof Api;
-    const [graph, run, broken] = [await api.parse(ir ?? ""), await api.rewrite(ir ?? "", patterns ?? ""), await api.rewrite("t.a", "Pattern {")];
+    const graph = await api.parse(ir ?? "");
+    const run = await api.rewrite(ir ?? "", patterns ?? "");
+    const broken = await api.rewrite("t.a", "Pattern {");
     return { graph, run, broken, svg: await api.toSvg(run.ir, { theme: "dark" }), link: await api.toLink(run.ir, { base }) };
   };
   const inNode = await use([new URL("../../dist/api.js", import.meta.url).href, IR, PATTERNS, baseURL ?? ""]);

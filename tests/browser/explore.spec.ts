@@ -109,7 +109,8 @@ test("a search of 100,000 ops goes from hit to hit", async ({ app, page }) => {
   // While the worker is held up, as by a search that takes long, the page still takes keys and draws.
   const worker = page.workers()[0];
   await worker?.evaluate(() => {
-    const [post, held] = [self.postMessage.bind(self), [] as unknown[]];
+    const post = self.postMessage.bind(self);
+    const held = [] as unknown[];
     const release = () => held.forEach((message) => Object.assign(self, { postMessage: post }).postMessage(message));
     Object.assign(self, { postMessage: (message: unknown) => held.push(message), release });
   });

@@ -55,7 +55,8 @@ for (const [where, run] of Object.entries(RUNNERS)) {
         const output = run(make(size));
         return { size, within: within.test(output), over: over.test(output), end: output.slice(-300) };
       };
-      const [under, past] = [sides(at), sides(beyond)];
+      const under = sides(at);
+      const past = sides(beyond);
       expect(under, under.end).toMatchObject({ within: true, over: false });
       expect(past, past.end).toMatchObject({ within: false, over: true });
     });

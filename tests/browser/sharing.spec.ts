@@ -44,7 +44,8 @@ test("a link made in the middle of a manual rewrite opens to the same state, and
   await expect(panel(app)).toContainText(`${link.length.toLocaleString("en")} characters`);
   const saved = await downloaded(app, () => app.menu("Export", "Saved document"));
 
-  const [linked, filed] = [await inCleanProfile(browser, link), await inCleanProfile(browser, "./")];
+  const linked = await inCleanProfile(browser, link);
+  const filed = await inCleanProfile(browser, "./");
   await filed.open(saved, "work.irscope");
   for (const copy of [linked, filed]) {
     await expect(copy.page).toHaveTitle("transposes.mlir · irscope");
@@ -81,7 +82,8 @@ test("folds and the call graph travel, and the first edit takes the link out of 
 });
 
 test("the output of irscope link opens, with its patterns and its table", async ({ app, page, baseURL }, info) => {
-  const [ir, patterns] = [info.outputPath("a.mlir"), info.outputPath("a.pdll")];
+  const ir = info.outputPath("a.mlir");
+  const patterns = info.outputPath("a.pdll");
   writeFileSync(ir, "%w = dsp.window hann, size = 4 : f32\nt.use %w : f32");
   writeFileSync(patterns, "Pattern Drop => erase op<t.use>;");
   const call = ["link", ir, "--patterns", patterns, "--dialect", "tests/fixtures/dsp-v1.dialect", "--base", baseURL ?? ""];
@@ -159,7 +161,8 @@ test("the user's text stays text in each export", async ({ app, page }) => {
   const dot = String(await exported("DOT"));
   expect([dot.includes("&lt;script&gt;"), /<script|\]\]>|\\/.test(dot)]).toEqual([true, false]);
   expect(JSON.parse(String(await exported("JSON")))).toMatchObject({ ops: [{}, {}, { name: "t.<b>]]>" }, {}, {}] });
-  const [png, svg] = [await exported("PNG"), String(await exported("SVG"))];
+  const png = await exported("PNG");
+  const svg = String(await exported("SVG"));
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 2 * Number(/width="(\d+)"/.exec(svg)?.[1])]);
 
   await app.token("t.use").click();

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { type Playground, expect, fixture, test } from "./playground";
 
 // As src/draw/theme.rs has them in the light theme.
-const [MATCHED, ADDED, RED] = ["#b7791f", "#2b9a4d", "#b7233c"];
+const MATCHED = "#b7791f";
+const ADDED = "#2b9a4d";
+const RED = "#b7233c";
 
 const counter = (app: Playground) => app.page.locator(".counter");
 const now = (app: Playground) => app.page.locator(".now");

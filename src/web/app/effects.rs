@@ -20,7 +20,7 @@ use crate::workspace::{Request, TextKind};
 /// How long typing must pause before the text is read, and the view rest before it is saved, in milliseconds.
 const TYPING_PAUSE: u32 = 120;
 const VIEW_PAUSE: u32 = 400;
-/// Capturing the view of a longer text holds up the worker, so that waits for a longer rest.
+/// Capturing the view of a longer text holds up the worker, so it is done only for a step, and after a longer rest.
 const LONG_TEXT: usize = 1 << 20;
 const LONG_VIEW_PAUSE: u32 = 5000;
 
@@ -36,11 +36,13 @@ pub(super) struct Runner {
     bridge: Bridge,
     typing: Option<Timeout>,
     view: Option<Timeout>,
+    /// Whether a draft may have been saved at a step, which going back to the start must then undo.
+    has_shown_step: bool,
 }
 
 impl Runner {
     pub fn new(sender: &Sender) -> Self {
-        Runner { bridge: Bridge::new(sender), typing: None, view: None }
+        Runner { bridge: Bridge::new(sender), typing: None, view: None, has_shown_step: false }
     }
 
     pub fn run(&mut self, effect: Effect<JsValue>, page: &Page) {
@@ -98,7 +100,9 @@ impl Runner {
 
     fn start_timer(&mut self, timer: Timer, page: &Page) {
         let is_long = page.get::<Texts>().editor(TextKind::Ir).length() > LONG_TEXT;
+        self.has_shown_step |= page.lifecycle().shows_step();
         let (running, pause) = match timer {
+            Timer::View if is_long && !self.has_shown_step => return self.view = None,
             Timer::Typing => (&mut self.typing, TYPING_PAUSE),
             Timer::View => (&mut self.view, if is_long { LONG_VIEW_PAUSE } else { VIEW_PAUSE }),
         };

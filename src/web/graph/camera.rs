@@ -53,7 +53,8 @@ impl CameraHandle {
     pub fn viewport(&self, scene: &Scene) -> Option<OpViewport> {
         let camera = Some(self.current.get()).filter(|camera| camera.width > 0.0)?;
         let from = central_ops(scene, camera.area()).first().and_then(|node| node.op.op());
-        let (middle, origin) = (camera.point(camera.middle()), landmark(scene, from)?);
+        let middle = camera.point(camera.middle());
+        let origin = landmark(scene, from)?;
         Some(OpViewport { from, x: middle.x - origin.x, y: middle.y - origin.y, zoom: camera.zoom as f32 })
     }
 }
@@ -75,7 +76,8 @@ impl Camera {
     }
 
     pub fn area(&self) -> Rect {
-        let (corner, far) = (self.point((0.0, 0.0)), self.point((self.width, self.height)));
+        let corner = self.point((0.0, 0.0));
+        let far = self.point((self.width, self.height));
         Rect { left: corner.x, top: corner.y, right: far.x, bottom: far.y }
     }
 
@@ -96,7 +98,8 @@ impl Camera {
     pub fn zoom_by(&mut self, factor: f64, bounds: Rect) {
         self.zoom_at(self.middle(), factor);
         let fill = |at: f64, size: f64, low: i32, high: i32| {
-            let (first, last) = (f64::from(low) - MARGIN / self.zoom, f64::from(high) + (MARGIN - size) / self.zoom);
+            let first = f64::from(low) - MARGIN / self.zoom;
+            let last = f64::from(high) + (MARGIN - size) / self.zoom;
             if first < last { at.clamp(first, last) } else { (first + last) / 2.0 }
         };
         if factor < 1.0 {

@@ -21,7 +21,8 @@ impl Canvas {
     /// Starts a frame: sizes the canvas to the camera and the screen's pixels, and clears it.
     pub fn begin(element: &HtmlCanvasElement, camera: &Camera, background: Color) -> Option<Self> {
         let density = gloo::utils::window().device_pixel_ratio();
-        let (width, height) = ((camera.width * density).round(), (camera.height * density).round());
+        let width = (camera.width * density).round();
+        let height = (camera.height * density).round();
         if (element.width(), element.height()) != (width as u32, height as u32) {
             element.set_width(width as u32);
             element.set_height(height as u32);
@@ -69,7 +70,8 @@ impl Canvas {
 impl Painter for Canvas {
     fn rect(&mut self, rect: Rect, radius: i32, fill: Option<Color>, stroke: Option<Stroke>) {
         let (x, y) = self.local(Point::new(rect.left, rect.top));
-        let (width, height) = (rect.width().into(), rect.height().into());
+        let width = rect.width().into();
+        let height = rect.height().into();
         if let (0, Some(fill), None) = (radius, fill, stroke) {
             self.set_fill(fill);
             return self.context.fill_rect(x, y, width, height);

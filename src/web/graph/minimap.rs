@@ -20,7 +20,8 @@ pub(super) struct Minimap {
 impl Minimap {
     pub fn new(bounds: Rect) -> Self {
         let fits = |room: f64, size: i32| (room - 2.0 * INSET) / f64::from(size.max(1));
-        let (x, y) = (fits(SIZE.0, bounds.width()), fits(SIZE.1, bounds.height()));
+        let x = fits(SIZE.0, bounds.width());
+        let y = fits(SIZE.1, bounds.height());
         // In proportion if the scene is roughly square. A very long one would be a hair, so it is stretched.
         Self { middle: bounds.center(), scale: (x.min(y.max(x * 0.6)), y.min(x.max(y * 0.4))) }
     }
@@ -36,7 +37,8 @@ impl Minimap {
         };
         let x = |at| place(at, self.middle.x, self.scale.0, SIZE.0);
         let y = |at| place(at, self.middle.y, self.scale.1, SIZE.1);
-        let (left, top) = (x(rect.left), y(rect.top));
+        let left = x(rect.left);
+        let top = y(rect.top);
         Rect { left, top, right: x(rect.right).max(left + 1), bottom: y(rect.bottom).max(top + 1) }
     }
 

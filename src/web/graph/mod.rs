@@ -75,6 +75,8 @@ type Lit = (Option<Target>, Shared<Vec<Mark>>);
 pub(super) struct Graph {
     options: Options,
     drawing: Option<Shared<Drawing>>,
+    /// Of the text that the drawing is of.
+    revision: Option<u32>,
     hovered: Option<Target>,
     tooltip: AttrValue,
     /// Those of the present step or pass.
@@ -166,6 +168,7 @@ impl Graph {
                 }
                 <GraphView
                     drawing={self.drawing.clone()}
+                    revision={self.revision}
                     {is_stale}
                     {selection}
                     hovered={self.hovered}
@@ -201,6 +204,7 @@ impl Feature for Graph {
             Response::Drawing(drawing) => {
                 texts.editor(TextKind::Ir).set_marks("hover", &[]);
                 self.drawing = Some(Shared::new(*drawing));
+                self.revision = page.lifecycle().drawn_revision();
                 self.hovered = None;
             }
             Response::Hovered { target, marks, tooltip } => {

@@ -57,7 +57,8 @@ impl Motion {
     ) -> Option<(&'a Scene, Camera, Emphasis)> {
         let elapsed = (Date::now() - *self.began.get_or_insert_with(Date::now)) / DURATION;
         let progress = (0.0..1.0).contains(&elapsed).then_some(elapsed * elapsed * (3.0 - 2.0 * elapsed))?;
-        let (x, y) = (camera.x + self.pan.0 * (1.0 - progress), camera.y + self.pan.1 * (1.0 - progress));
+        let x = camera.x + self.pan.0 * (1.0 - progress);
+        let y = camera.y + self.pan.1 * (1.0 - progress);
         let scene = self.tween.as_mut().map_or(scene, |tween| tween.at(progress));
         Some((scene, Camera { x, y, ..*camera }, emphasis.leaving(&self.ghosts, progress)))
     }

@@ -66,13 +66,36 @@ pub(super) fn shift_by_key(old: &Scene, new: &Scene, anchor: Option<OpId>, area:
     const CANDIDATES: usize = 12;
     let chosen = anchor.and_then(|op| old.node_for(Target::Op(op))).filter(|node| node.head().overlaps(area));
     chosen.into_iter().chain(central_ops(old, area).into_iter().take(CANDIDATES)).find_map(|before| {
-        // After typing, keys are those of a new reading: one is trusted only if its op has the same name.
-        let is_same = |after: &&Node| new.text(after.title) == old.text(before.title);
-        let after = new.node_for(Target::Op(before.op.op()?)).filter(is_same)?;
+        let after = new.node_for(Target::Op(before.op.op()?))?;
         // A fold button stays under the pointer; anything else keeps its middle.
         let x = |node: &Node| {
             if before.kind == after.kind && !node.kind.is_frame() { node.rect.center().x } else { node.rect.left }
         };
         Some(Point::new(x(after) - x(before), after.rect.top - before.rect.top))
     })
+}
+
+/// How far what was in `area` has moved after the text was edited. Keys do not outlive that, so ops are paired by
+/// their names, from both ends up to the edit. They may have moved apart, and then the most of them stay in sight.
+pub(super) fn shift_by_text(old: &Scene, new: &Scene, area: Rect) -> Option<Point> {
+    const CANDIDATES: usize = 24;
+    fn ops(scene: &Scene) -> Vec<&Node> {
+        scene.op_nodes().map(|(_, node)| &scene.nodes[node as usize]).filter(|node| node.kind.is_leaf_op()).collect()
+    }
+    let before = ops(old);
+    let after = ops(new);
+    let is_same = |(a, b): &(&&Node, &&Node)| old.text(a.title) == new.text(b.title);
+    let head = before.iter().zip(&after).take_while(is_same).count();
+    let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(is_same);
+    let pairs = before.iter().zip(&after).take(head).chain(tail).filter(|(node, _)| node.rect.overlaps(area));
+    let mut moves: Vec<_> = pairs.map(|(from, to)| (from.rect.center(), to.rect.center())).collect();
+    moves.order_by_key(|(from, _)| from.distance(area.center()));
+    let kept =
+        |&shift: &Point| moves.iter().filter(|(_, to)| (*to - shift).distance(area.center()) <= reach(area)).count();
+    moves.iter().take(CANDIDATES).map(|&(from, to)| to - from).rev().max_by_key(kept)
+}
+
+/// How far from the middle of `area` its corners are.
+fn reach(area: Rect) -> u32 {
+    area.center().distance(Point::new(area.left, area.top))
 }

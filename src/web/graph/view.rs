@@ -11,9 +11,9 @@ use super::camera::{Camera, CameraHandle, CanvasPoint};
 use super::canvas::Canvas;
 use super::minimap::Minimap;
 use super::motion::{Motion, prefers_reduced_motion};
-use super::navigation::{Direction, central_ops, shift_by_key, shift_of_pair, walk};
+use super::navigation::{Direction, central_ops, shift_by_key, shift_by_text, shift_of_pair, shift_of_pairs, walk};
 use crate::draw::{Emphasis, Mark, Picture, Removal, Theme};
-use crate::layout::{Hit, NodeKind, Rect, Scene, Target};
+use crate::layout::{Hit, NodeKind, Point, Rect, Scene, Target};
 use crate::web::widgets::{Icon, Shared};
 use crate::workspace::stepping::Command;
 use crate::workspace::{self, Drawing, Pick, Request};
@@ -34,6 +34,8 @@ pub(super) struct GraphProps {
     pub drawing: Option<Shared<Drawing>>,
     /// The drawing is of another text than the editor's, so its ops cannot be picked.
     pub is_stale: bool,
+    /// Of the text that the drawing is of.
+    pub revision: Option<u32>,
     pub selection: Option<Target>,
     pub hovered: Option<Target>,
     /// About `hovered`.
@@ -84,6 +86,9 @@ pub(super) struct GraphView {
     travel: f64,
     /// What is under a pointer that is not down, and where it came upon it.
     pointed: Option<(Hit, CanvasPoint)>,
+    /// The picture and the view before the user began to type. Half-typed text is laid out very differently, so the
+    /// place is measured from these for as long as the user does not move the camera.
+    before_typing: Option<(Shared<Drawing>, Camera)>,
     /// The views that jumps along stubs have left.
     jumps: Vec<Camera>,
     /// Whether the user has yet to move the camera from where it started.
@@ -117,34 +122,21 @@ impl Component for GraphView {
         let scene = &drawing.scene;
         if props.drawing != old.drawing {
             self.motion = None;
-            match (drawing.camera, &old.drawing) {
-                (
-                    camera @ (workspace::Camera::Keep(_) | workspace::Camera::Morph(_) | workspace::Camera::Follow),
-                    Some(old),
-                ) if !old.scene.nodes.is_empty() => {
-                    let area = self.camera.area();
-                    let by = match camera {
-                        workspace::Camera::Morph(ops) => ops
-                            .and_then(|ops| shift_of_pair(&old.scene, scene, ops, area))
-                            .or_else(|| shift_by_key(&old.scene, scene, None, area)),
-                        workspace::Camera::Keep(anchor) => shift_by_key(&old.scene, scene, anchor, area),
-                        workspace::Camera::Follow => {
-                            super::navigation::shift_of_pairs(&old.scene, scene, &drawing.op_pairs, area)
-                        }
-                        workspace::Camera::Start => None,
-                    };
-                    self.camera.x += by.map_or(0.0, |by| by.x.into());
-                    self.camera.y += by.map_or(0.0, |by| by.y.into());
-                    self.needs_start |= scene.nodes_in(self.camera.area()).next().is_none();
-                    if matches!(drawing.camera, workspace::Camera::Morph(_))
-                        && !self.needs_start
-                        && !prefers_reduced_motion()
-                    {
-                        let (removal, area) = (props.removal.as_deref(), self.camera.area());
-                        self.motion = Some(Motion::morph(&old.scene, scene, removal, by.unwrap_or_default(), area));
-                    }
+            match old
+                .drawing
+                .as_ref()
+                .filter(|old| !old.scene.nodes.is_empty() && drawing.camera != workspace::Camera::Start)
+            {
+                Some(before)
+                    if matches!(drawing.camera, workspace::Camera::Keep(_)) && props.revision != old.revision =>
+                {
+                    self.keep_place_after_edit(before, scene);
                 }
-                _ => self.needs_start = true,
+                Some(before) => self.keep_place(props, &before.scene, drawing),
+                None => {
+                    self.before_typing = None;
+                    self.needs_start = true;
+                }
             }
             self.needs_mark = true;
             self.pointed = None;
@@ -161,7 +153,10 @@ impl Component for GraphView {
         let props = ctx.props();
         let Some(drawing) = &props.drawing else { return false };
         let scene = &drawing.scene;
-        self.is_first_view &= matches!(message, Msg::Frame | Msg::Refresh | Msg::Move(_) | Msg::Leave);
+        if !matches!(message, Msg::Frame | Msg::Refresh | Msg::Move(_) | Msg::Leave) {
+            self.is_first_view = false;
+            self.before_typing = None;
+        }
         match message {
             Msg::Frame => {
                 self.frame = None;
@@ -214,7 +209,9 @@ impl Component for GraphView {
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
-        let (props, link, zoom) = (ctx.props(), ctx.link(), self.camera.zoom);
+        let props = ctx.props();
+        let link = ctx.link();
+        let zoom = self.camera.zoom;
         let scene = props.drawing.as_ref().map(|drawing| &drawing.scene);
         let bounds = scene.map(Scene::bounds).unwrap_or_default();
         let is_empty = scene.is_some_and(|scene| scene.nodes.is_empty());
@@ -261,7 +258,8 @@ impl Component for GraphView {
 
     fn rendered(&mut self, ctx: &Context<Self>, first_render: bool) {
         let Some(canvas) = self.canvas.cast::<Element>().filter(|_| first_render) else { return };
-        let (on_wheel, refresh) = (ctx.link().callback(Msg::Wheel), ctx.link().callback(|()| Msg::Refresh));
+        let on_wheel = ctx.link().callback(Msg::Wheel);
+        let refresh = ctx.link().callback(|()| Msg::Refresh);
         // yew's own wheel listener is passive, and so could not stop the browser from zooming the page.
         let active = EventListenerOptions::enable_prevent_default();
         self.listeners.push(EventListener::new_with_options(&canvas, "wheel", active, move |event| {
@@ -295,7 +293,8 @@ fn reveal(
     if Some(target) == props.selection {
         return camera.reveal(own);
     }
-    let (before, room) = (*camera, camera.area());
+    let before = *camera;
+    let room = camera.area();
     let fits = |rect: &Rect| rect.width() <= room.width() * 3 / 4 && rect.height() <= room.height() * 3 / 4;
     let marked = props.marks.iter().take(NEIGHBOURS).filter_map(|mark| Some(scene.node_for(mark.target)?.head()));
     let wanted =
@@ -317,6 +316,41 @@ fn fold(props: &GraphProps, scene: &Scene, target: Target) {
 }
 
 impl GraphView {
+    /// Moves the camera as far as what it looks at has moved between two scenes of one text.
+    fn keep_place(&mut self, props: &GraphProps, old: &Scene, Drawing { scene, camera, op_pairs, .. }: &Drawing) {
+        let area = self.camera.area();
+        let shift = match *camera {
+            workspace::Camera::Morph(ops) => ops
+                .and_then(|ops| shift_of_pair(old, scene, ops, area))
+                .or_else(|| shift_by_key(old, scene, None, area)),
+            workspace::Camera::Keep(anchor) => shift_by_key(old, scene, anchor, area),
+            workspace::Camera::Follow => shift_of_pairs(old, scene, op_pairs, area),
+            workspace::Camera::Start => None,
+        };
+        let shift = shift.unwrap_or_default();
+        self.before_typing = None;
+        self.move_camera(shift, scene);
+        if matches!(camera, workspace::Camera::Morph(_)) && !self.needs_start && !prefers_reduced_motion() {
+            self.motion = Some(Motion::morph(old, scene, props.removal.as_deref(), shift, self.camera.area()));
+        }
+    }
+
+    fn keep_place_after_edit(&mut self, old: &Shared<Drawing>, scene: &Scene) {
+        let bases = self.before_typing.clone().into_iter().chain([(old.clone(), self.camera)]);
+        let mut found =
+            bases.filter_map(|(base, camera)| Some((shift_by_text(&base.scene, scene, camera.area())?, base, camera)));
+        let Some((shift, base, camera)) = found.next() else { return self.move_camera(Point::default(), scene) };
+        self.camera = Camera { height: self.camera.height, ..camera };
+        self.before_typing = Some((base, camera));
+        self.move_camera(shift, scene);
+    }
+
+    fn move_camera(&mut self, shift: Point, scene: &Scene) {
+        self.camera.x += f64::from(shift.x);
+        self.camera.y += f64::from(shift.y);
+        self.needs_start |= scene.nodes_in(self.camera.area()).next().is_none();
+    }
+
     fn request_frame(&mut self, ctx: &Context<Self>) {
         let link = ctx.link().clone();
         self.frame.get_or_insert_with(|| request_animation_frame(move |_| link.send_message(Msg::Frame)));
@@ -333,8 +367,11 @@ impl GraphView {
 
     fn paint(&mut self, props: &GraphProps, drawing: &Drawing) {
         let Some(element) = self.canvas.cast::<HtmlCanvasElement>() else { return };
-        let (scene, theme, camera) = (&drawing.scene, props.theme, &mut self.camera);
-        let (width, height) = (f64::from(element.client_width()), f64::from(element.client_height()));
+        let scene = &drawing.scene;
+        let theme = props.theme;
+        let camera = &mut self.camera;
+        let width = f64::from(element.client_width());
+        let height = f64::from(element.client_height());
         if width > 0.0 && height > 0.0 {
             // A pane that opens or closes beside the graph leaves the middle in the middle.
             camera.drag(((width - camera.width) / 2.0, 0.0));
@@ -343,6 +380,7 @@ impl GraphView {
                 height != camera.height && self.is_first_view && crate::web::platform::embedding().is_some();
             self.needs_start |= is_unsettled;
             self.needs_reveal |= is_unsettled;
+            self.before_typing.take_if(|_| camera.width != width);
             camera.width = width;
             camera.height = height;
             if std::mem::take(&mut self.needs_start) {
@@ -351,7 +389,9 @@ impl GraphView {
             }
             let wanted = props.reveal.as_ref().filter(|_| self.needs_reveal);
             if let Some(&target) = wanted.map(|target| &**target) {
+                let area = camera.area();
                 reveal(camera, &mut self.motion, props, &self.emphasis, scene, target);
+                self.before_typing.take_if(|_| camera.area() != area);
             }
             self.needs_reveal = false;
             if let Some(viewport) = props.camera.wanted.take() {
@@ -444,7 +484,8 @@ impl GraphView {
     /// A trackpad's pinch arrives as a wheel with Ctrl held.
     fn wheel(&mut self, event: &WheelEvent) {
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 24.0 };
-        let (dx, dy) = (event.delta_x() * unit, event.delta_y() * unit);
+        let dx = event.delta_x() * unit;
+        let dy = event.delta_y() * unit;
         if event.ctrl_key() || event.meta_key() {
             self.camera.zoom_at(spot(event), (-dy.clamp(-25.0, 25.0) / 100.0).exp());
         } else {

@@ -45,7 +45,8 @@ impl Stepper {
     }
 
     fn transport(&self, page: &Page) -> Html {
-        let (at_start, at_end) = (self.status.moment.step == 0, !self.can_step());
+        let at_start = self.status.moment.step == 0;
+        let at_end = !self.can_step();
         let button = |class: &'static str,
                       icon: Icon,
                       label: &'static str,
@@ -118,8 +119,8 @@ fn now(status: &Status, has_errors: bool, page: &Page) -> Html {
 fn views(status: &Status, page: &Page) -> Html {
     let now = status.moment;
     let view = |label: &'static str, matched: bool| {
-        let (checked, onclick) =
-            (now.step > 0 && now.matched == matched, page.callback(move |_| go(Goal::At(Moment { matched, ..now }))));
+        let checked = now.step > 0 && now.matched == matched;
+        let onclick = page.callback(move |_| go(Goal::At(Moment { matched, ..now })));
         html! { <button role="radio" aria-checked={checked.to_string()} disabled={now.step == 0} {onclick}>{label}</button> }
     };
     html! {
@@ -132,7 +133,8 @@ fn views(status: &Status, page: &Page) -> Html {
 
 /// Why the timeline has paused or ended here, if it is not for the usual reason.
 fn banner(status: &Status, page: &Page) -> Option<Html> {
-    let (moment, detail) = (status.moment, status.detail.as_ref());
+    let moment = status.moment;
+    let detail = status.detail.as_ref();
     let end = status.end.as_ref().filter(|end| end.kind != EndKind::Done && moment.position() == status.found);
     let problem = detail.filter(|_| !moment.matched).and_then(|detail| Some((detail, detail.row.problem.as_ref()?)));
     let (class, icon, message, span) = match (problem, end, detail) {

@@ -15,7 +15,8 @@ use crate::workspace::{Pick, Request};
 impl Stepper {
     pub(super) fn drawer(&self, page: &Page) -> Html {
         let status = &self.status;
-        let (detail, moment) = (status.detail.as_ref(), status.moment);
+        let detail = status.detail.as_ref();
+        let moment = status.moment;
         let current = |matched: bool| (detail.is_some() && moment.matched == matched).then_some("current");
         html! {
             <div class="drawer">
@@ -76,7 +77,8 @@ pub(in crate::web) fn Following(props: &FollowingProps) -> Html {
             .flatten()
             .map(wasm_bindgen::JsCast::unchecked_into::<HtmlElement>);
         if let Some(row) = row {
-            let (top, margin) = (row.offset_top(), row.offset_height());
+            let top = row.offset_top();
+            let margin = row.offset_height();
             list.set_scroll_top(list.scroll_top().min(top - margin).max(top + 2 * margin - list.client_height()));
         }
     });
@@ -86,8 +88,8 @@ pub(in crate::web) fn Following(props: &FollowingProps) -> Html {
 fn steps(status: &Status, page: &Page) -> Html {
     let row = |step: usize, class: Option<&'static str>, content: Html| {
         let class = classes!("row", class, (step > status.moment.step).then_some("ahead"));
-        let (selected, onclick) =
-            (step == status.moment.step, page.callback(move |_| go(Goal::At(Moment::applied(step)))));
+        let selected = step == status.moment.step;
+        let onclick = page.callback(move |_| go(Goal::At(Moment::applied(step))));
         html! { <button {class} role="option" tabindex={if selected { "0" } else { "-1" }} aria-selected={selected.to_string()} {onclick}><span class="number">{step}</span>{content}</button> }
     };
     let step = |StepRow { number, kind, title, root, manual, breakpoint, problem }: &StepRow| {
@@ -102,8 +104,8 @@ fn steps(status: &Status, page: &Page) -> Html {
         };
         row(*number, kind.pattern().is_none().then_some("quiet"), content)
     };
-    let (first, last) =
-        (status.rows.first().map_or(1, |row| row.number), status.rows.last().map_or(0, |row| row.number));
+    let first = status.rows.first().map_or(1, |row| row.number);
+    let last = status.rows.last().map_or(0, |row| row.number);
     let more = |step: usize, text: String| row(step, Some("quiet"), text.into());
     html! {
         <>
@@ -120,7 +122,8 @@ fn steps(status: &Status, page: &Page) -> Html {
 }
 
 fn choice(Choice { action, title, root }: &Choice, page: &Page) -> Html {
-    let (action, (onmouseenter, onmouseleave)) = (*action, pointing(page, &[], Some(root.target)));
+    let action = *action;
+    let (onmouseenter, onmouseleave) = pointing(page, &[], Some(root.target));
     html! {
         <button class="row" title="Apply this one" onclick={page.callback(move |_| StepAction::Command(Command::Choose(action)))} {onmouseenter} {onmouseleave}>
             {Icon::Play.view()}
@@ -135,7 +138,8 @@ fn matched(detail: Option<&Detail>, page: &Page) -> Html {
     let step = detail.row.number;
     let row = |BindingRow { name, value, note, target, mentions }: &BindingRow| {
         let (onmouseenter, onmouseleave) = pointing(page, mentions, *target);
-        let (target, definition) = (*target, mentions.first().map(|span| span.start));
+        let target = *target;
+        let definition = mentions.first().map(|span| span.start);
         // What was matched may be gone once the step is applied.
         let select = page.batch_callback(move |_| {
             let select = target.map(|target| Msg::from(Request::Select(Pick::Link(target))));
@@ -200,7 +204,8 @@ fn switches(status: &Status, options: &Options, page: &Page) -> Html {
         let mut changed = options.clone();
         let is_on = changed.disabled.extract_if(.., |other| other == name).count() == 0;
         changed.disabled.extend(is_on.then(|| name.clone()));
-        let (offset, paused) = (head.start, Breakpoint::Pattern(name.clone()));
+        let offset = head.start;
+        let paused = Breakpoint::Pattern(name.clone());
         html! {
             <div class="row">
                 {switch(name, is_on && missing.is_none(), missing.is_some(), changed)}

@@ -104,7 +104,8 @@ impl Editor {
     /// `language` is `mlir` or `pdll`.
     pub fn new(language: &str, on_event: Callback<EditorEvent>) -> Self {
         let notify = Closure::<dyn Fn(JsValue)>::new(move |event| {
-            let (event, on_event) = (serde_wasm_bindgen::from_value(event).unwrap_throw(), on_event.clone());
+            let event = serde_wasm_bindgen::from_value(event).unwrap_throw();
+            let on_event = on_event.clone();
             // CodeMirror is in the middle of an update, and takes no other until that is over.
             wasm_bindgen_futures::spawn_local(async move { on_event.emit(event) });
         });

@@ -17,7 +17,8 @@ pub(super) struct ProblemsProps {
 #[component]
 pub(super) fn Problems(ProblemsProps { problems, on_pick }: &ProblemsProps) -> Html {
     let row = |Problem { severity, span, position, message }: &Problem| {
-        let (offset, icon) = (span.start, if *severity == Severity::Error { Icon::Error } else { Icon::Warning });
+        let offset = span.start;
+        let icon = if *severity == Severity::Error { Icon::Error } else { Icon::Warning };
         html! {
             <li class={severity.to_string()}>
                 <button onclick={on_pick.reform(move |_| offset)}>

@@ -84,14 +84,15 @@ export class Writer {
     const version = this.unsaved;
     if (!version) return;
     this.writing = version;
+    const ir = version.ir.toString();
     const decide = (old?: Entry) => {
       const isForeign = old !== undefined && old.revision !== this.stored?.revision && old.revision !== version.revision;
       // A change of view alone is not worth a second copy.
       if (!version.reason) return old && !isForeign ? { ...old, time: version.time } : undefined;
-      return { ...this.entry(version, old), id: isForeign ? version.revision : this.id };
+      return { ...this.entry({ ...version, ir }, old), id: isForeign ? version.revision : this.id };
     };
     try {
-      const entry = await database.write(this.id, { ...version.state, ir: version.ir.toString() }, decide);
+      const entry = await database.write(this.id, { ...version.state, ir }, decide);
       this.id = entry?.id ?? this.id;
       this.stored = version;
       this.failure = undefined;
