@@ -1,9 +1,8 @@
 //! What the life cycle is told, and what it has the page do. `H` is the browser's handle on files.
 
-use super::kind::FileKind;
 use crate::link::State;
 use crate::workspace::sharing::Purpose;
-use crate::workspace::{Request, Response, TextKind};
+use crate::workspace::{FileKind, Request, Response, TextKind};
 
 pub enum Event<H> {
     /// The page has loaded, or its fragment has changed.

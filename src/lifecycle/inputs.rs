@@ -1,9 +1,8 @@
 //! Sorts the files that were opened together.
 
 use super::event::{Contents, Input, Job};
-use super::kind::FileKind;
 use crate::source::{self, Diagnostic};
-use crate::workspace::Request;
+use crate::workspace::{FileKind, Request};
 
 /// Files that came together, by what they are for.
 pub(super) struct Sorted<H> {
@@ -64,4 +63,14 @@ fn common_name<T>(files: &[(String, T)]) -> String {
         _ if names.len() == 2 => names.join(" and "),
         _ => format!("{} files", names.len()),
     }
+}
+
+/// Whether a paste outside the editors can be meant as IR, and is not a word or a sentence left on the clipboard.
+pub(super) fn could_be_ir(text: &str) -> bool {
+    let starts_with_op = |line: &str| {
+        let name = line.split_whitespace().next().and_then(|word| word.split_once('.'));
+        name.is_some_and(|(_, op)| op.starts_with(char::is_alphabetic))
+    };
+    let has_syntax = |line: &str| line.contains(['{', '=']) || line.contains("\"(") || starts_with_op(line);
+    text.split_whitespace().nth(1).is_some() && text.lines().any(has_syntax)
 }

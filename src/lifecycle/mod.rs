@@ -12,7 +12,6 @@ mod answer;
 mod edit;
 mod event;
 mod inputs;
-mod kind;
 mod open;
 mod queue;
 mod state;
@@ -21,7 +20,6 @@ pub use event::{
     Address, Change, Draft, DraftChoice, Effect, Event, Input, Job, Notice, Remote, SaveReason, Table, Ticket, Timer,
     Undo,
 };
-pub use kind::{FileKind, HEAD_BYTES};
 pub use state::{Lifecycle, Settings, Setup};
 
 use crate::workspace::{Request, TextKind};

@@ -3,14 +3,13 @@
 use super::event::{
     Address, Change, Draft, DraftChoice, Effect, Input, Job, Remote, SaveReason, Source, Table, Ticket, Undo,
 };
-use super::inputs::Sorted;
-use super::kind::{FileKind, could_be_ir};
+use super::inputs::{Sorted, could_be_ir};
 use super::queue::Reads;
 use super::state::{Lifecycle, Opening, Patterns, Settings, Stage, WorkerStatus};
 use crate::link::State;
 use crate::workspace::sharing::Transfer;
 use crate::workspace::stepping::Command;
-use crate::workspace::{Request, TextKind};
+use crate::workspace::{FileKind, Request, TextKind};
 
 const PASTED: &str = "Pasted text";
 

@@ -192,9 +192,9 @@ impl<H> Lifecycle<H> {
 
     /// Whether the graph is of another text than the editor's. One that is just catching up with typing is not.
     pub fn is_graph_stale(&self) -> bool {
-        let Revisions { editor, opened, drawn, .. } = self.revisions;
+        let Revisions { editor, opened, read, parsed, drawn, .. } = self.revisions;
         let is_catching_up = !self.document.typing.is_empty() || self.worker.queue.is_reading();
-        drawn.is_none_or(|drawn| drawn < opened || (drawn != editor && !is_catching_up))
+        drawn.is_none_or(|drawn| drawn < opened || read != parsed || (drawn != editor && !is_catching_up))
     }
 
     pub(super) fn emit(&mut self, effect: Effect<H>) {

@@ -9,8 +9,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlAnchorElement, ReferrerPolicy};
 
-use crate::lifecycle::{HEAD_BYTES, Input, Remote};
+use crate::lifecycle::{Input, Remote};
 use crate::source::{MAX_INPUT_BYTES, too_large};
+use crate::workspace::HEAD_BYTES;
 
 /// Fetches a file of this site, or one that the user has asked for. No other host gets a cookie or a referrer.
 async fn fetch(url: &str) -> Result<Vec<u8>, String> {

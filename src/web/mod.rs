@@ -12,7 +12,7 @@
 //! | Read another feature | `page.get::<Inspector>()`. The two must not import each other |
 //! | Carry something in links and drafts | A field of `link::State`, and `Feature::save` and `restore` |
 //! | Add a command, a key or a menu item | A `Command` in the feature's `commands` |
-//! | Open a new kind of file | `lifecycle::FileKind`, and its arm in `lifecycle/inputs.rs` |
+//! | Open a new kind of file | `workspace::FileKind`, and its arm in `lifecycle/inputs.rs` |
 //! | Add an example | static/examples/index.json |
 //!
 //! `widgets` has the icons, buttons and menus, and `Shared`, which makes large properties cheap to compare.

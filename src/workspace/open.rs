@@ -3,10 +3,10 @@
 use super::batch;
 use super::context::Context;
 use super::feature::{Feature, HeldText};
+use super::kind::FileKind;
 use super::messages::Camera;
 use super::snapshot::{Origin, Snapshot};
 use super::view::{Carried, first_part};
-use crate::dialect::Dialects;
 use crate::link::{self, State};
 use crate::passes;
 use crate::source::{self, Diagnostic, LineIndex};
@@ -23,11 +23,12 @@ pub(super) enum Contents {
 
 impl Contents {
     pub fn of(bytes: Vec<u8>) -> Self {
-        if link::is_document(&bytes) {
+        let kind = FileKind::of("", &bytes);
+        if kind == FileKind::SavedDocument {
             return Contents::Document(link::from_document(&bytes).map(Box::new));
         }
         match decode(bytes) {
-            Ok((text, _)) if Dialects::is_table(&text) => Contents::Table(text),
+            Ok((text, _)) if kind == FileKind::DialectTable => Contents::Table(text),
             Ok((text, problems)) => Contents::Text(text, problems),
             Err(reason) => Contents::Refused(reason),
         }

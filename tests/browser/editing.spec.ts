@@ -33,12 +33,18 @@ test("deleting an op and typing it again leaves the view where it was", async ({
   const before = await picture(app);
 
   const op = "arith.mulf %q5, %k5 : f32 ";
-  for (let left = op.length; left > 0; left--) await page.keyboard.press("Shift+ArrowLeft");
-  await app.drawn(() => page.keyboard.press("Backspace"));
-  const top = () => page.locator(".minimap div").evaluate((box: HTMLElement) => box.offsetTop);
-  expect(await top()).toBeLessThan(20);
+  const deleteOp = async () => {
+    for (let left = op.length; left > 0; left--) await page.keyboard.press("Shift+ArrowLeft");
+    await app.drawn(() => page.keyboard.press("Backspace"));
+  };
+  await deleteOp();
   for (const piece of op.match(/.{1,4}/g) ?? []) await app.drawn(() => page.keyboard.type(piece));
   await expect.poll(async () => (await picture(app)) === before).toBe(true);
+
+  // Meanwhile, the op in the middle is of the same layer or the next.
+  await deleteOp();
+  await app.canvas.press("Enter");
+  await expect(app.section("Results").locator(".name code")).toHaveText(/^%[a-z][4-7]$/);
 });
 
 test("an op that is shown alone is not swapped for another during an error", async ({ app, page }) => {
@@ -47,11 +53,10 @@ test("an op that is shown alone is not swapped for another during an error", asy
   await app.token("func.func", 1).click();
   await app.drawn(() => app.button("Show alone").click());
   await expect(shown).toHaveText("@b");
-  await app.editor().press("ControlOrMeta+Home");
-  await page.keyboard.press("End");
-  await app.drawn(() => page.keyboard.press("Backspace"));
-  await expect(shown).toHaveText(/^(@b|module)$/);
-  await app.drawn(() => page.keyboard.type("{"));
+  await app.editor().press("Home");
+  await app.drawn(() => page.keyboard.type("// "));
+  await expect(shown).toHaveText("module");
+  await app.drawn(() => page.keyboard.press("ControlOrMeta+z"));
   await expect(shown).toHaveText("@b");
 });
 

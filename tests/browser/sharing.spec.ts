@@ -187,7 +187,7 @@ test("irscope-playground opens its file, reloads it when it changes, serves noth
     for (const path of ["file/beside.mlir", "package.json", "..%2Fpackage.json"]) expect((await fetch(new URL(path, url))).status).toBe(404);
 
     const other = await startHost(() => `<iframe src="${url.replace("#", "?embed#")}"></iframe>`);
-    const refused = page.waitForEvent("requestfailed");
+    const refused = page.waitForEvent("requestfailed", (request) => request.url().includes("?embed"));
     await page.goto(other.origin);
     expect((await refused).failure()?.errorText).toBe("net::ERR_BLOCKED_BY_RESPONSE");
     other.close();

@@ -2,11 +2,11 @@
 
 mod page;
 
-use irscope::lifecycle::{Address, DraftChoice, Event, FileKind, SaveReason, Timer};
+use irscope::lifecycle::{Address, DraftChoice, Event, SaveReason, Timer};
 use irscope::link::{self, State};
 use irscope::workspace::sharing::Purpose;
 use irscope::workspace::stepping::{Command, Goal};
-use irscope::workspace::{Pick, Request, TextKind};
+use irscope::workspace::{FileKind, Pick, Request, TextKind};
 use page::{Files, Page, remote};
 
 const TABLE: &str = "irscope-dialect 1\ndialect my\nop store\n  traits Pure\n";

@@ -1,6 +1,6 @@
 // In a CRLF text the carriage return is a character of the line. This makes the pair behave as one line break.
 import { type ChangeSpec, EditorSelection, EditorState, type Extension, type Text, type Transaction } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { Decoration, type DecorationSet, MatchDecorator, ViewPlugin, type ViewUpdate, keymap } from "@codemirror/view";
 
 const splitsBreak = (doc: Text, offset: number) => offset > 0 && doc.sliceString(offset - 1, offset + 1) === "\r\n";
 
@@ -37,11 +37,25 @@ const filter = EditorState.transactionFilter.of((transaction) => {
   return [transaction, { selection: EditorSelection.create(ranges, newSelection.mainIndex) }];
 });
 
+const returns = new MatchDecorator({ regexp: /\r$/g, decoration: Decoration.replace({}) });
+
+/** A carriage return in the DOM has no box, and CodeMirror then finds no line to move up or down to. */
+const hidden = ViewPlugin.define(
+  (view) => ({
+    decorations: returns.createDeco(view),
+    update(this: { decorations: DecorationSet }, update: ViewUpdate) {
+      this.decorations = returns.updateDeco(update, this.decorations);
+    },
+  }),
+  { decorations: (plugin) => plugin.decorations },
+);
+
 const isAtLineEnd = ({ state }: { state: EditorState }) => splitsBreak(state.doc, state.selection.main.head + 1);
 
 export const crlf: Extension = [
   // So that offsets agree with the text that the worker has.
   EditorState.lineSeparator.of("\n"),
   filter,
+  hidden,
   keymap.of([{ key: "End", run: (view) => view.state.selection.main.empty && isAtLineEnd(view), shift: isAtLineEnd }]),
 ];

@@ -285,7 +285,9 @@ export class Editor {
     if (update.docChanged) {
       const isPaste = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
       const { length } = update.startState.doc;
-      let isWhole = false;
+      const selected = update.startState.selection.main;
+      // CodeMirror narrows a change to the part that differs.
+      let isWhole = selected.to - selected.from === length && update.transactions.some((it) => it.isUserEvent("input"));
       update.changes.iterChangedRanges((from, to) => (isWhole ||= to - from === length));
       this.notify(!isWhole ? "Edited" : isPaste ? "PastedOver" : "Overwritten");
     } else if (update.selectionSet && update.state.selection.main.empty) {

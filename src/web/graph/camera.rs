@@ -178,7 +178,8 @@ impl Camera {
     /// Keeps some of the scene in sight.
     pub fn confine(&mut self, bounds: Rect) {
         let keep = |at: f64, size: f64, low: i32, high: i32| {
-            let (size, least) = (size / self.zoom, size.min(160.0) / 2.0 / self.zoom);
+            let least = size.min(160.0) / 2.0 / self.zoom;
+            let size = size / self.zoom;
             at.min(f64::from(high) - least).max(f64::from(low) + least - size)
         };
         self.x = keep(self.x, self.width, bounds.left, bounds.right);

@@ -1,7 +1,7 @@
 //! Finding one's way in a scene: walking with the arrow keys, and keeping one's place when the scene is replaced.
 
 use crate::ir::OpId;
-use crate::layout::{NONE, Node, NodeKind, Point, Rect, Scene, Target};
+use crate::layout::{NONE, Node, NodeKind, Point, Rect, Scene, Target, Tone};
 use crate::sort::Sort;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,12 @@ pub(super) fn shift_by_key(old: &Scene, new: &Scene, anchor: Option<OpId>, area:
 pub(super) fn shift_by_text(old: &Scene, new: &Scene, area: Rect) -> Option<Point> {
     const CANDIDATES: usize = 24;
     fn ops(scene: &Scene) -> Vec<&Node> {
-        scene.op_nodes().map(|(_, node)| &scene.nodes[node as usize]).filter(|node| node.kind.is_leaf_op()).collect()
+        // A constant gets a box when it loses its last use, however far from the edit it is.
+        let mut ops: Vec<_> =
+            scene.nodes.iter().filter(|node| node.kind.is_leaf_op() && node.tone != Tone::Quiet).collect();
+        // Keys are given out in the order of the text.
+        ops.order_by_key(|node| node.op.op());
+        ops
     }
     let before = ops(old);
     let after = ops(new);

@@ -1,4 +1,5 @@
-//! What a file or a paste holds. Its content decides, and its name only where the content could be anything.
+//! What a file or a paste holds, for the page and the worker alike. Its content decides, and its name only where the
+//! content could be anything.
 
 use crate::dialect::Dialects;
 use crate::{link, source};
@@ -30,14 +31,4 @@ impl FileKind {
         let is_ir = first.starts_with(['%', '"', '!', '#']) || word == "module" || word.contains('.');
         if is_pdll || (!is_ir && name.ends_with(".pdll")) { FileKind::Patterns } else { FileKind::Ir }
     }
-}
-
-/// Whether a paste outside the editors can be meant as IR, and is not a word or a sentence left on the clipboard.
-pub(super) fn could_be_ir(text: &str) -> bool {
-    let starts_with_op = |line: &str| {
-        let name = line.split_whitespace().next().and_then(|word| word.split_once('.'));
-        name.is_some_and(|(_, op)| op.starts_with(char::is_alphabetic))
-    };
-    let has_syntax = |line: &str| line.contains(['{', '=']) || line.contains("\"(") || starts_with_op(line);
-    text.split_whitespace().nth(1).is_some() && text.lines().any(has_syntax)
 }
