@@ -13,6 +13,15 @@ use super::similarity::Tokens;
 /// What `-debug` calls the dumps between the patterns of one pass.
 const PATTERN_DUMP: &str = "Pattern Application";
 
+/// How many lines at the start of a dump are compared with earlier ones, and how many of each of those. Listing the passes
+/// must not take a look at every word of a log.
+const SAMPLE: usize = 100;
+const EARLIER_SAMPLE: usize = 4 * SAMPLE;
+
+fn sample<'a>(texts: impl IntoIterator<Item = &'a str>, lines: usize) -> Tokens {
+    Tokens::new(texts.into_iter().flat_map(|text| text.lines().take(lines)))
+}
+
 #[derive(PartialEq)]
 enum Repeat {
     No,
@@ -77,10 +86,10 @@ impl Compilation {
         };
         let top = dump.top(text);
         let is_root = program.root == Some(previous.dump) && previous.item == 0;
-        let own = || Tokens::new([&text[dump.op.clone()]]);
+        let own = || sample([&text[dump.op.clone()]], SAMPLE);
         let earlier = || match is_root {
-            true => Tokens::new(dumps[previous.dump..at].iter().map(|dump| &text[dump.op.clone()])),
-            false => Tokens::new([program.text_of(previous)]),
+            true => sample(dumps[previous.dump..at].iter().map(|dump| &text[dump.op.clone()]), EARLIER_SAMPLE),
+            false => sample([program.text_of(previous)], EARLIER_SAMPLE),
         };
         if is_root {
             let old_symbol = &program.item(previous).symbol;
@@ -93,12 +102,13 @@ impl Compilation {
                 return true;
             }
         }
-        if repeat == Repeat::No {
+        if repeat == Repeat::No || is_root && text[dump.op.clone()] == *program.text_of(previous) {
             return false;
         }
         let own = own();
         let earlier = earlier();
-        let is_back_at_start = own.novelty(&Tokens::new([&text[dumps[self.first].op.clone()]])) < own.novelty(&earlier);
+        let is_back_at_start =
+            own.novelty(&sample([&text[dumps[self.first].op.clone()]], EARLIER_SAMPLE)) < own.novelty(&earlier);
         if repeat == Repeat::Begun {
             return is_back_at_start && own.is_novel(&earlier, 2);
         }

@@ -84,8 +84,12 @@ impl Survey {
         }
         let mut last = self.last.take();
         let is_same = before.as_ref() == Some(&after);
-        let new = last.take_if(|last| is_same && last.text == after).unwrap_or_else(|| log.read(after, dialects));
-        self.count(&new, &run.path);
+        let is_idle = is_same && last.as_ref().is_some_and(|last| last.text == after);
+        let new = last.take_if(|_| is_idle).unwrap_or_else(|| log.read(after, dialects));
+        let previous = self.effects.len().checked_sub(1).map(|index| &log.runs()[index].path);
+        if !is_idle || previous != Some(&run.path) {
+            self.count(&new, &run.path);
+        }
         let is_elided = leaves_ops_out(&new);
         let has_both = before.is_some();
         let counts = before.and_then(|before| {

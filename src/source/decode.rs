@@ -58,6 +58,10 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
     if has_invalid_bytes {
         diagnostics.extend(invalid_bytes(&text));
     }
+    if !text.contains('\n') && text.trim_end().contains('\r') {
+        let message = "the lines end with a carriage return alone; save the file with LF or CRLF line ends";
+        diagnostics.push(Diagnostic::error(Span::default(), message));
+    }
     // Most files are their own text, and a copy would double the memory that a large one takes.
     if matches!(text, Cow::Borrowed(same) if same.len() == bytes.len()) {
         return (String::from_utf8(bytes).unwrap_or_default(), diagnostics);

@@ -164,6 +164,12 @@ fn an_invalid_byte_is_named_at_its_place_and_the_file_opens() {
 }
 
 #[test]
+fn lines_that_end_with_a_carriage_return_alone_are_named() {
+    let (_, diagnostics) = decode(PLAIN.replace('\n', "\r").into());
+    assert!(matches!(&diagnostics[..], [only] if only.is_error() && only.message.contains("carriage return")));
+}
+
+#[test]
 fn utf_16_without_its_mark_is_refused_by_name() {
     let (text, diagnostics) = decode(PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect());
     assert!(text.is_empty() && diagnostics[0].message.contains("UTF-16 without a byte order mark"), "{diagnostics:?}");
