@@ -51,11 +51,11 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
     if bytes.len() > MAX_INPUT_BYTES {
         return refuse(&too_large());
     }
-    let (text, _, has_invalid_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    let text = to_text(&bytes);
     if let Some(message) = binary_format(&bytes, &text) {
         return refuse(message);
     }
-    if has_invalid_bytes {
+    if matches!(text, Cow::Owned(_)) {
         diagnostics.extend(invalid_bytes(&text));
     }
     if !text.contains('\n') && text.trim_end().contains('\r') {
@@ -67,6 +67,20 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
         return (String::from_utf8(bytes).unwrap_or_default(), diagnostics);
     }
     (text.into_owned(), diagnostics)
+}
+
+/// With the standard library's decoders. `encoding_rs` would add 125 kB, gzipped, to each of the site's two modules.
+fn to_text(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
+        // A last byte that is alone becomes half a surrogate pair, and so is replaced.
+        let units = body.chunks(2).map(|pair| pair.try_into().map_or(0xd800, unit));
+        String::from_utf16_lossy(&units.collect::<Vec<_>>()).into()
+    };
+    match bytes {
+        [0xff, 0xfe, body @ ..] => utf16(body, u16::from_le_bytes),
+        [0xfe, 0xff, body @ ..] => utf16(body, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, body @ ..] | body => String::from_utf8_lossy(body),
+    }
 }
 
 /// A warning at each place where [`decode`] has replaced bytes.
