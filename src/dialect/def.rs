@@ -1,7 +1,9 @@
 //! What a table says of one op.
 
+use super::classes::Argument;
 use super::format::{Element, Param};
 use super::rules::{Accepted, Flow, Holder, Place};
+use super::shapes::ShapeRule;
 use crate::ir::{AttrId, Context, Ir, OpId};
 use std::ops::Range;
 use std::sync::Arc;
@@ -41,6 +43,12 @@ pub struct OpDef {
     /// The type of the values that only order ops of its dialect.
     pub(crate) control_type: Option<String>,
     pub(crate) format: Option<Vec<Element>>,
+    /// Its operands and attributes in the one order that ODS declares them in. Empty if it has no attributes.
+    pub(crate) arguments: Vec<Argument>,
+    /// The C++ names of its traits and interfaces.
+    pub(crate) implements: Vec<String>,
+    /// How a builder works out its result where `type_rules` do not say, and from which operands and attributes.
+    pub(crate) inference: Option<(ShapeRule, Vec<String>)>,
 }
 
 /// A named operand, result, region or successor, or a group of them.

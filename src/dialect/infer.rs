@@ -2,6 +2,7 @@
 //! in what custom syntax leaves out with it, and patterns the results of the ops that they make.
 
 use super::def::{Arity, OPERAND_SEGMENTS, OpDef, SlotType, Transform, TypeRule, Var, ranges};
+use super::shapes::Input;
 use crate::ir::{Attr, AttrId, Context, Ir, ShapedKind, Type, TypeId};
 
 /// Reads a type that a table spells out. Only `syntax` can, and that comes after this module.
@@ -154,5 +155,13 @@ pub(crate) fn infer_results(
     }
     typing.solve(ir, attrs, read_type);
     let results = def.results.iter().zip(&typing.groups[def.operands.len()..]);
-    results.map(|(slot, types)| types.get(0).filter(|_| slot.arity == Arity::One)).collect()
+    let follows = results.map(|(slot, types)| types.get(0).filter(|_| slot.arity == Arity::One)).collect();
+    let Some((rule, names)) = &def.inference else { return follows };
+    let input = |name: &String| match def.var(name)? {
+        Var::Operand(index) if let Types::Each(types) = &typing.groups[index] => Some(Input::Operands(types.clone())),
+        Var::Attr(_) => Some(Input::Attr(attrs.into_iter().find_map(|dict| ir.context.lookup(dict, name)))),
+        _ => None,
+    };
+    let inputs = names.iter().map(input).collect::<Option<Vec<_>>>()?;
+    rule.0(&mut ir.context, &inputs).map(|ty| vec![ty])
 }

@@ -14,11 +14,13 @@
 
 mod broadcast;
 mod bundled;
+pub(crate) mod classes;
 mod def;
 pub(crate) mod format;
 mod import;
 pub(crate) mod infer;
 pub(crate) mod rules;
+mod shapes;
 mod table;
 
 pub use broadcast::broadcast;
@@ -41,6 +43,8 @@ pub struct Dialects {
     /// ODS files, each with its dialect.
     includes: Vec<(String, String)>,
     names: Vec<String>,
+    /// One for each section of a table. Of two that name one thing, the later counts.
+    pub(crate) classes: Vec<Arc<classes::Classes>>,
 }
 
 impl Dialects {

@@ -1,8 +1,10 @@
 //! The text of a dialect table to op definitions. docs/dialects.md describes the format.
 
+use super::classes::{Classes, read_argument};
 use super::def::{Pass, TRAITS, TRANSFORMS};
 use super::format::{self, Macro, Macros};
 use super::rules::{Accepted, read_flow};
+use super::shapes::SHAPE_RULES;
 use super::{Arity, AttrDef, AttrKind, Dialects, Enum, EnumStorage, OpDef, Slot, SlotType, Trait, TypeRule, Var};
 use crate::ir::FloatKind;
 use crate::sort::Sort;
@@ -46,7 +48,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
@@ -57,6 +59,7 @@ struct Table {
     control_type: Option<String>,
     enums: FxHashMap<String, Arc<Enum>>,
     macros: Macros,
+    classes: Classes,
 }
 
 pub(super) fn read(dialects: &mut Dialects, text: &str) -> Vec<Diagnostic> {
@@ -86,6 +89,7 @@ pub(super) fn read(dialects: &mut Dialects, text: &str) -> Vec<Diagnostic> {
                 .extend(table.declare(dialects, line).err().map(|message| Diagnostic::error(line.span, message)));
         }
         diagnostics.extend(ops.into_iter().filter_map(|row| table.define_ops(dialects, row).err()));
+        dialects.classes.push(Arc::new(std::mem::take(&mut table.classes)));
     }
     diagnostics.order_by_key(|diagnostic| diagnostic.span);
     diagnostics
@@ -95,7 +99,10 @@ impl Table {
     fn declare(&mut self, dialects: &mut Dialects, line: &Line) -> Result<(), String> {
         match line.key {
             "dialect" if line.rest.split_whitespace().count() == 1 => {
-                (self.dialect, self.is_strict, self.control_type) = (line.rest.into(), false, None);
+                self.dialect = line.rest.into();
+                self.classes.dialect = line.rest.into();
+                self.is_strict = false;
+                self.control_type = None;
                 dialects.names.push(line.rest.into());
             }
             "dialect" => return Err("expected one name after `dialect`".into()),
@@ -116,9 +123,10 @@ impl Table {
                 self.macros.insert((name.trim().into(), params.len()), Macro { params, body: body.into() });
             }
             other => {
-                return Err(format!(
-                    "unknown keyword `{other}`; expected dialect, op, enum, flags, custom, include, control-type or strict"
-                ));
+                const KEYWORDS: &str = "dialect, op, enum, flags, custom, include, control-type, strict, \
+                                        dialect-class, records, enum-class or class";
+                let unknown = || Err(format!("unknown keyword `{other}`; expected {KEYWORDS}"));
+                return self.classes.declare(other, line.rest).unwrap_or_else(unknown);
             }
         }
         Ok(())
@@ -167,6 +175,7 @@ impl Table {
                     | "same-element"
                     | "reads"
                     | "writes"
+                    | "fallback"
             )
         };
         for line in fields.iter().filter(|line| !refers(line)).chain(fields.iter().filter(refers)) {
@@ -241,11 +250,24 @@ impl Table {
             ("same-element", _) => def.same_elements.push(all_typed(def, &words)?),
             ("reads", _) => def.reads.extend(all_typed(def, &words)?),
             ("writes", _) => def.writes.extend(all_typed(def, &words)?),
+            ("arguments", _) => def.arguments = words.iter().map(|word| read_argument(word)).collect(),
+            ("fallback", [name, "=", _, ..]) => {
+                let attr = def.arguments.iter_mut().find(|it| it.name == *name).and_then(|it| it.attr.as_mut());
+                attr.ok_or(format!("`arguments` has no attribute called `{name}`"))?.fallback =
+                    Some(first_word(first_word(line.rest).1).1.into());
+            }
+            ("implements", _) => def.implements = words.iter().map(|name| name.to_string()).collect(),
+            ("infer", [rule, names @ ..]) => {
+                def.inference =
+                    Some((find(SHAPE_RULES, rule, "rule")?, names.iter().map(|it| it.to_string()).collect()))
+            }
             ("parent", _) => def.parents = words.iter().map(|name| name.to_string()).collect(),
             ("terminator", [name]) => def.terminator = Some(name.to_string()),
             ("default-dialect", [name]) => def.default_dialect = Some(name.to_string()),
             ("format", _) => def.format = Some(format::parse(line.rest, def, &self.macros)?),
             ("attr", _) => return Err("expected `attr NAME:KIND = DEFAULT`; without a default, use `attrs`".into()),
+            ("fallback", _) => return Err("expected `fallback NAME = VALUE`".into()),
+            ("infer", _) => return Err("expected `infer RULE NAME...`".into()),
             ("derive", _) => return Err("expected `derive TARGET = TRANSFORM SOURCE`".into()),
             ("pass", _) => return Err("expected `pass OPERANDS to SUCCESSOR`".into()),
             ("terminator" | "default-dialect", _) => return Err(format!("expected one name after `{}`", line.key)),
@@ -319,10 +341,10 @@ fn read_slot(word: &str) -> Slot {
     Slot { name: name.trim_end_matches(['?', '*']).into(), arity, ty }
 }
 
-/// `i64 a b c=7`, or `'#d<kind {}>' a b c`. A case without a number follows the one before it.
-fn read_enum(text: &str, is_flags: bool) -> Result<Enum, String> {
+/// `i64` or `'#d<kind {}>'`, and the text after it.
+pub(super) fn read_enum_storage(text: &str) -> Result<(EnumStorage, &str), String> {
     const USAGE: &str = "expected an integer type or a quoted attribute with `{}` in it, then the cases";
-    let (storage, cases) = match text.strip_prefix('\'') {
+    Ok(match text.strip_prefix('\'') {
         Some(quoted) => {
             let (template, cases) = quoted.split_once('\'').ok_or(USAGE)?;
             let (before, after) = template.split_once("{}").ok_or(USAGE)?;
@@ -332,7 +354,12 @@ fn read_enum(text: &str, is_flags: bool) -> Result<Enum, String> {
             let (ty, cases) = first_word(text);
             (EnumStorage::Integer(ty.strip_prefix('i').and_then(|width| width.parse().ok()).ok_or(USAGE)?), cases)
         }
-    };
+    })
+}
+
+/// `i64 a b c=7`, or `'#d<kind {}>' a b c`. A case without a number follows the one before it.
+fn read_enum(text: &str, is_flags: bool) -> Result<Enum, String> {
+    let (storage, cases) = read_enum_storage(text)?;
     let mut next = 0i64;
     let cases = cases.split_whitespace().map(|case| {
         let (name, value) = case.split_once('=').map_or((case, Ok(next)), |(name, value)| (name, value.parse()));

@@ -5,7 +5,7 @@ use super::types::built_type;
 use super::{field, variables};
 use std::collections::BTreeMap;
 
-const WRAPPERS: &[&str] = &["baseAttr", "baseProperty"];
+pub(super) const WRAPPERS: &[&str] = &["baseAttr", "baseProperty"];
 
 pub(super) fn fields(attrs: &[(String, Record)], format: &str, enums: &mut BTreeMap<String, String>) -> String {
     let (mut plain, mut defaulted) = (Vec::new(), String::new());
@@ -23,7 +23,7 @@ pub(super) fn fields(attrs: &[(String, Record)], format: &str, enums: &mut BTree
 }
 
 /// The enum behind an attribute, and the dialect attribute that holds it if it is not a plain integer.
-fn as_enum(attr: Record) -> Option<(Record, Option<Record>)> {
+pub(super) fn as_enum(attr: Record) -> Option<(Record, Option<Record>)> {
     attr.layers(WRAPPERS).find_map(|layer| match layer.record("enum") {
         Some(info) => Some((info, Some(layer).filter(|layer| layer.is("AttrDef")))),
         None => layer.records("enumerants").next().map(|_| (layer, None)),
@@ -31,7 +31,7 @@ fn as_enum(attr: Record) -> Option<(Record, Option<Record>)> {
 }
 
 /// The attribute that holds an enum, with `{}` for the case.
-fn enum_template(def: Record) -> Option<String> {
+pub(super) fn enum_template(def: Record) -> Option<String> {
     let (dialect, mnemonic) = def.full_mnemonic()?.split_once('.').map(|(a, b)| (a.to_string(), b.to_string()))?;
     match def.text("assemblyFormat").replace(' ', "").as_str() {
         "$value" => Some(format!("#{dialect}<{mnemonic} {{}}>")),
@@ -83,7 +83,7 @@ fn kind(attr: Record, enums: &mut BTreeMap<String, String>) -> String {
     .into()
 }
 
-fn value_type(attr: Record) -> Option<String> {
+pub(super) fn value_type(attr: Record) -> Option<String> {
     let ty = attr.layers(WRAPPERS).find_map(|layer| layer.record("valueType"))?;
     built_type(ty, &ty.text("builderCall").replace([' ', '\n'], ""))
         .filter(|ty| !ty.contains(['<', '!']) && ty != "none")
@@ -109,7 +109,7 @@ fn declare_enum(info: Record, def: Option<Record>, enums: &mut BTreeMap<String, 
     Some(name)
 }
 
-fn enum_width(info: Record) -> i64 {
+pub(super) fn enum_width(info: Record) -> i64 {
     match info.int("bitwidth") {
         0 if info.text("underlyingType").contains("64") => 64,
         0 => 32,
@@ -119,10 +119,12 @@ fn enum_width(info: Record) -> i64 {
 
 /// The default that MLIR fills in when it makes the op, if it is a plain constant.
 fn default(attr: Record) -> Option<String> {
-    let cpp = attr.text("defaultValue");
-    if cpp.is_empty() || attr.int("isOptional") != 0 {
-        return None;
-    }
+    default_text(attr).filter(|_| attr.int("isOptional") == 0)
+}
+
+/// The attribute that its default value is, if that is a plain constant.
+pub(super) fn default_text(attr: Record) -> Option<String> {
+    let cpp = Some(attr.text("defaultValue")).filter(|cpp| !cpp.is_empty())?;
     if let Some((info, def)) = as_enum(attr) {
         let symbol = cpp.rsplit("::").next()?;
         let case = info
@@ -140,6 +142,12 @@ fn default(attr: Record) -> Option<String> {
         ("dict", "{}") => Some("{}".into()),
         ("string", _) if cpp.starts_with('"') && cpp.ends_with('"') && !cpp.contains('\n') => Some(cpp.into()),
         (_, "{}") if kind.starts_with('[') => Some(format!("array<{}>", kind.trim_matches(['[', ']']))),
+        ("list", _) => {
+            let ty = value_type(attr.layers(WRAPPERS).find_map(|layer| layer.record("elementAttr"))?)?;
+            let items = cpp.strip_prefix('{')?.strip_suffix('}')?.split(',');
+            let items = items.map(|item| Some(format!("{} : {ty}", item.trim().parse::<i64>().ok()?)));
+            Some(format!("[{}]", items.collect::<Option<Vec<_>>>().filter(|_| ty.starts_with('i'))?.join(", ")))
+        }
         _ if kind.starts_with('f') => Some(format!("{:.17e} : {kind}", cpp.trim_end_matches('f').parse::<f64>().ok()?)),
         _ => Some(format!("{} : {}", cpp.parse::<i64>().ok()?, value_type(attr)?)),
     }

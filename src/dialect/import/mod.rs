@@ -1,6 +1,7 @@
 //! Makes dialect tables from ODS, as `llvm-tblgen --dump-json` prints it. Only facts are kept: no prose and no C++.
 
 mod attrs;
+mod classes;
 mod constraints;
 mod record;
 mod traits;
@@ -17,6 +18,10 @@ struct Table {
     includes: BTreeSet<String>,
     /// The line that declares each enum, by its name.
     enums: BTreeMap<String, String>,
+    /// The lines that name C++ classes.
+    classes: BTreeSet<String>,
+    /// The record of each op, by the namespace of its class and by its name.
+    records: BTreeMap<String, BTreeMap<String, String>>,
     /// The fields of each op, by its name.
     ops: BTreeMap<String, String>,
 }
@@ -40,6 +45,12 @@ impl Importer {
             table.includes.extend(op.file().map(String::from));
             let fields = op_fields(op, &mut table.enums);
             table.ops.insert(op.text("opName").into(), fields);
+            table.records.entry(classes::namespace(op)).or_default().insert(op.text("opName").into(), op.name().into());
+        }
+        for dialect in records.instances("Dialect") {
+            if let Some(table) = self.tables.get_mut(dialect.text("name")) {
+                table.classes.extend(classes::declarations(dialect));
+            }
         }
         Ok(())
     }
@@ -55,6 +66,15 @@ fn write_section(name: &str, table: &Table) -> String {
     let mut out = format!("\ndialect {name}\n");
     out += field("include", table.includes.iter().cloned()).trim_start();
     table.enums.values().for_each(|line| _ = writeln!(out, "{line}"));
+    table.classes.iter().for_each(|line| _ = writeln!(out, "{line}"));
+    for (namespace, records) in &table.records {
+        let records: String = records.iter().map(|(op, record)| format!(" {op}={record}")).collect();
+        _ = writeln!(
+            out,
+            "records {}{records}",
+            if namespace.is_empty() { "::" } else { namespace.trim_end_matches(':') }
+        );
+    }
     let mut families = indexmap::IndexMap::<&str, Vec<&str>>::new();
     table.ops.iter().for_each(|(name, fields)| families.entry(fields).or_default().push(name));
     families.iter().for_each(|(fields, names)| _ = write!(out, "\nop {}\n{fields}", names.join(" ")));
@@ -88,6 +108,7 @@ fn op_fields(op: Record, enums: &mut BTreeMap<String, String>) -> String {
     out += &field("regions", slots(&entries(op, "regions")));
     out += &field("successors", slots(&successors));
     out += &traits::fields(op, &operands, &results, &attrs);
+    out += &classes::fields(op, &entries(op, "arguments"), &traits::flatten(op));
     let mut accepts = BTreeMap::<_, Vec<String>>::new();
     for (name, constraint) in operands.iter().chain(&results) {
         accepts.entry(constraints::accepted(*constraint)).or_default().push(name.clone());

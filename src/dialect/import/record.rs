@@ -70,6 +70,12 @@ impl<'a> Record<'a> {
         items(&self.value[field]["args"]).filter_map(entry)
     }
 
+    /// The name and the C++ type of each parameter of a type or attribute definition.
+    pub fn parameters(self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let ty = move |arg: &'a Value| arg.as_str().or_else(|| Some(self.all.named(&arg["def"])?.text("cppType")));
+        items(&self.value["parameters"]["args"]).filter_map(move |arg| Some((arg[1].as_str()?, ty(&arg[0])?)))
+    }
+
     /// This record, then the one that it wraps in any of `fields`, and so on.
     pub fn layers(self, fields: &'static [&str]) -> impl Iterator<Item = Record<'a>> + use<'a> {
         const DEEPEST: usize = 16;

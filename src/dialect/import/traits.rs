@@ -74,7 +74,7 @@ pub(super) fn fields(op: Record, operands: &Entries, results: &Entries, attrs: &
     out + &field("default-dialect", default_dialect.filter(|name| !name.is_empty()).map(String::from))
 }
 
-fn flatten(op: Record<'_>) -> Vec<Record<'_>> {
+pub(super) fn flatten(op: Record<'_>) -> Vec<Record<'_>> {
     const MOST: usize = 1000;
     let mut traits: Vec<_> = op.records("traits").collect();
     let mut next = 0;
