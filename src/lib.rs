@@ -20,6 +20,8 @@
 #![warn(missing_docs)]
 
 pub mod analysis;
+#[doc(hidden)]
+pub mod cpp;
 pub mod dialect;
 pub mod draw;
 pub mod eval;

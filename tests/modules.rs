@@ -8,6 +8,7 @@ const LAYERS: &[&str] = &[
     "sort",
     "source",
     "ir",
+    "cpp",
     "dialect",
     "syntax",
     "export",

@@ -1,0 +1,276 @@
+//! All that a set of files declares, by scope and name.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ast::{self, Expr, Function, Path, TemplateParameter, TypeExpr, Variable};
+use super::read::Macros;
+use super::stop::Stop;
+use super::symbol::Symbol;
+use super::types::{ClassId, Type};
+
+/// These namespaces are taken to be the global one, since nearly every file uses them.
+pub(super) const GLOBAL_NAMESPACES: [&str; 3] = ["std", "llvm", "mlir"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ScopeId(pub(super) u32);
+
+/// A class as it is declared, which may be a template.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DefinitionId(pub(super) u32);
+
+/// The number of a file, from 1 in the order of reading. Built-in text has 0.
+pub type FileNumber = u32;
+
+pub(super) struct Scope {
+    pub parent: Option<ScopeId>,
+    pub name: Symbol,
+    pub class: Option<DefinitionId>,
+    /// The namespaces of its `using namespace` directives.
+    pub uses: Vec<ScopeId>,
+}
+
+pub struct Definition {
+    pub class: ast::Class,
+    pub scope: ScopeId,
+    pub file: FileNumber,
+    /// The host's number for it, or 0.
+    pub tag: u32,
+    /// The cases of an enum.
+    pub(super) cases: Vec<(Symbol, Case)>,
+}
+
+pub(super) enum Case {
+    Known(i64),
+    Written(Option<Expr>),
+}
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub scope: ScopeId,
+    pub file: FileNumber,
+    /// Whether it is `static` or in an unnamed namespace, so that another file's may have the same name.
+    pub is_internal: bool,
+    pub item: Item,
+}
+
+#[derive(Clone)]
+pub(super) enum Item {
+    Namespace(ScopeId),
+    Class(DefinitionId),
+    /// A type that the interpreter has itself, made from its template arguments.
+    Intrinsic(fn(&[Type]) -> Option<Type>),
+    Alias(Rc<(Vec<TemplateParameter>, TypeExpr)>),
+    Using(Rc<Path>),
+    Function(Rc<Function>),
+    Variable(Rc<(Vec<TemplateParameter>, Variable)>),
+    Case(DefinitionId, usize),
+    Unread(Box<Stop>),
+}
+
+/// What the names in a piece of code mean: where it stands, and the template arguments in force.
+pub struct Environment {
+    /// Equal environments have the same, so that a name can remember what it meant.
+    pub(super) id: u32,
+    pub(super) scope: ScopeId,
+    pub(super) file: FileNumber,
+    pub(super) class: Option<ClassId>,
+    pub(super) bindings: Vec<(Symbol, Type)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassKind {
+    Struct,
+    Enum,
+    /// A small value that stands for something of the host's, as `Type` does. It derives from `__handle`.
+    Handle,
+    /// The same for a class that is only used through pointers and references, as `Operation` is, so that `&x` and `*x`
+    /// are `x`. It derives from `__reference`.
+    Reference,
+}
+
+/// A class with its template arguments.
+pub struct Class {
+    pub definition: DefinitionId,
+    pub arguments: Vec<Type>,
+    pub(super) environment: Rc<Environment>,
+    pub(super) layout: OnceCell<Rc<Layout>>,
+}
+
+/// What follows from the bases of a class.
+pub struct Layout {
+    pub kind: ClassKind,
+    pub bases: Vec<ClassId>,
+    /// The class and all above it, the nearest first, each with its distance.
+    pub lineage: Vec<(ClassId, u32)>,
+    /// Its own, then those of its bases, each with the class that declares it.
+    pub(super) fields: Vec<(Rc<Variable>, ClassId)>,
+    /// Why a base is not known.
+    pub missing: Option<Box<Stop>>,
+}
+
+impl Layout {
+    pub fn distance_to(&self, base: ClassId) -> Option<u32> {
+        self.lineage.iter().find(|it| it.0 == base).map(|it| it.1)
+    }
+
+    pub fn field(&self, name: Symbol) -> Option<usize> {
+        self.fields.iter().position(|(field, _)| field.names.first().is_some_and(|first| first.0 == name))
+    }
+}
+
+/// The functions that a name may mean.
+#[derive(Clone)]
+pub struct Overloads {
+    pub name: Symbol,
+    pub candidates: Vec<Candidate>,
+    /// The template arguments that are written after the name.
+    pub arguments: Rc<[Type]>,
+    /// The class through which they were named.
+    pub class: Option<ClassId>,
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub function: Rc<Function>,
+    pub environment: Rc<Environment>,
+    /// One in a base class or an outer scope is chosen only if no nearer one fits.
+    pub distance: u32,
+}
+
+type EnvironmentKey = (ScopeId, FileNumber, Option<ClassId>, Vec<(Symbol, Type)>);
+
+/// What is worked out as code runs, and holds from then on.
+#[derive(Default)]
+pub(super) struct Caches {
+    pub classes: Vec<Rc<Class>>,
+    pub class_ids: FxHashMap<(DefinitionId, Vec<Type>), ClassId>,
+    pub environments: FxHashMap<EnvironmentKey, Rc<Environment>>,
+    pub methods: FxHashMap<(ClassId, Symbol), Rc<Overloads>>,
+    pub builtin_classes: FxHashMap<&'static str, Option<ClassId>>,
+}
+
+pub struct Program {
+    pub(super) scopes: Vec<Scope>,
+    pub(super) names: FxHashMap<Symbol, Vec<Entry>>,
+    pub(super) definitions: Vec<Definition>,
+    /// The names of the members that the host knows from data, and no class declares.
+    pub host_members: FxHashSet<Symbol>,
+    /// Those that are defined after the last file, which a snippet may use.
+    pub(super) macros: RefCell<Macros>,
+    pub(super) caches: RefCell<Caches>,
+}
+
+impl Program {
+    pub fn definition(&self, id: DefinitionId) -> &Definition {
+        &self.definitions[id.0 as usize]
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = (DefinitionId, &Definition)> {
+        (0..).map(DefinitionId).zip(&self.definitions)
+    }
+
+    pub fn class(&self, id: ClassId) -> Rc<Class> {
+        self.caches.borrow().classes[id.0 as usize].clone()
+    }
+
+    pub fn definition_of(&self, id: ClassId) -> &Definition {
+        self.definition(self.caches.borrow().classes[id.0 as usize].definition)
+    }
+
+    pub(super) fn scope(&self, id: ScopeId) -> &Scope {
+        &self.scopes[id.0 as usize]
+    }
+
+    pub(super) fn entries(&self, name: Symbol) -> &[Entry] {
+        self.names.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// `scope` and those around it.
+    pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scope(scope).parent)
+    }
+
+    pub fn scope_name(&self, scope: ScopeId) -> String {
+        let mut names: Vec<_> = self.outwards(scope).map(|scope| self.scope(scope).name.as_str()).collect();
+        names.pop();
+        names.reverse();
+        names.join("::")
+    }
+
+    /// Every function, with the class that it is a member of.
+    pub fn functions(&self) -> impl Iterator<Item = (Candidate, Option<DefinitionId>)> {
+        self.names.values().flatten().filter_map(|entry| {
+            let Item::Function(function) = &entry.item else { return None };
+            let environment = self.environment(entry.scope, entry.file, None, Vec::new());
+            Some((Candidate { function: function.clone(), environment, distance: 0 }, self.scope(entry.scope).class))
+        })
+    }
+
+    pub(super) fn environment(
+        &self,
+        scope: ScopeId,
+        file: FileNumber,
+        class: Option<ClassId>,
+        bindings: Vec<(Symbol, Type)>,
+    ) -> Rc<Environment> {
+        let environments = &mut self.caches.borrow_mut().environments;
+        let id = environments.len() as u32;
+        let entry = environments.entry((scope, file, class, bindings));
+        entry.or_insert_with_key(|key| Rc::new(Environment { id, scope, file, class, bindings: key.3.clone() })).clone()
+    }
+
+    /// The class for a definition that is no template, or for arguments that fit it as they are.
+    pub fn instantiate(
+        &self,
+        definition: DefinitionId,
+        arguments: Vec<Type>,
+        bindings: Vec<(Symbol, Type)>,
+    ) -> ClassId {
+        if let Some(&known) = self.caches.borrow().class_ids.get(&(definition, arguments.clone())) {
+            return known;
+        }
+        let id = ClassId(self.caches.borrow().classes.len() as u32);
+        let Definition { scope, file, .. } = *self.definition(definition);
+        let environment = self.environment(scope, file, Some(id), bindings);
+        let caches = &mut *self.caches.borrow_mut();
+        caches.class_ids.insert((definition, arguments.clone()), id);
+        caches.classes.push(Rc::new(Class { definition, arguments, environment, layout: OnceCell::new() }));
+        id
+    }
+
+    pub fn plain_class(&self, definition: DefinitionId) -> ClassId {
+        self.instantiate(definition, Vec::new(), Vec::new())
+    }
+
+    /// The built-in class of that name, in whichever namespace.
+    pub fn builtin_class(&self, name: &'static str) -> Option<ClassId> {
+        if let Some(&known) = self.caches.borrow().builtin_classes.get(name) {
+            return known;
+        }
+        let found = self.builtin_definition(name).map(|definition| self.plain_class(definition));
+        self.caches.borrow_mut().builtin_classes.insert(name, found);
+        found
+    }
+
+    pub(super) fn builtin_definition(&self, name: &str) -> Option<DefinitionId> {
+        self.entries(Symbol::new(name)).iter().find_map(|entry| match entry.item {
+            Item::Class(definition) if entry.file == 0 => Some(definition),
+            _ => None,
+        })
+    }
+
+    /// The name of the case of an enum that has this value.
+    pub fn case_name(&self, class: ClassId, value: i64) -> Option<Symbol> {
+        let mut cases = self.definition_of(class).cases.iter();
+        cases.find(|(_, case)| matches!(case, Case::Known(known) if *known == value)).map(|it| it.0)
+    }
+}
+
+impl Environment {
+    pub fn file(&self) -> FileNumber {
+        self.file
+    }
+}
