@@ -9,7 +9,7 @@ const blocks = (language: string) => [...TUTORIAL.matchAll(new RegExp(`^\`{3}${l
 const [ir = "", rewritten = ""] = blocks("mlir");
 const [wrong = "", mended = ""] = blocks("pdll");
 const [query = "", traced = ""] = blocks("text").map((text) => text.trim());
-const [noMatch = "", whyNot = "", firstSeen = ""] = [...TUTORIAL.matchAll(/^> (.*)/gm)].map((it) => it[1]?.replaceAll("`", ""));
+const [noMatch = "", whyNot = "", madeBy = ""] = [...TUTORIAL.matchAll(/^> (.*)/gm)].map((it) => it[1]?.replaceAll("`", ""));
 
 test("the tutorial has just the examples that are run here", () => {
   expect([TUTORIAL.match(/^```\w/gm)?.length, TUTORIAL.match(/^> /gm)?.length]).toEqual([7, 3]);
@@ -58,7 +58,7 @@ test("the tutorial, in the page", async ({ app, page, browser }) => {
   await app.drawn(() => app.example("A matmul, lowered to LLVM"));
   await page.getByRole("textbox", { name: "Search" }).fill(traced);
   await page.getByRole("button", { name: "Trace through all passes" }).click();
-  await app.drawn(() => page.getByRole("region", { name: "Trace" }).getByRole("button", { name: firstSeen }).click());
+  await app.drawn(() => page.getByRole("region", { name: "Trace" }).getByRole("button", { name: madeBy }).click());
   await expect(page.getByRole("region", { name: "Changes" })).toContainText(traced);
 });
 
