@@ -18,10 +18,10 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(name: &str, bytes: &[u8]) -> Self {
-        if link::is_document(bytes) {
+        let (head, _) = source::decode(bytes[..bytes.len().min(HEAD_BYTES)].to_vec());
+        if link::is_document(head.as_bytes()) {
             return FileKind::SavedDocument;
         }
-        let (head, _) = source::decode(bytes[..bytes.len().min(HEAD_BYTES)].to_vec());
         if Dialects::is_table(&head) {
             return FileKind::DialectTable;
         }

@@ -24,10 +24,10 @@ pub(super) enum Contents {
 impl Contents {
     pub fn of(bytes: Vec<u8>) -> Self {
         let kind = FileKind::of("", &bytes);
-        if kind == FileKind::SavedDocument {
-            return Contents::Document(link::from_document(&bytes).map(Box::new));
-        }
         match decode(bytes) {
+            Ok((text, _)) if kind == FileKind::SavedDocument => {
+                Contents::Document(link::from_document(text.as_bytes()).map(Box::new))
+            }
             Ok((text, _)) if kind == FileKind::DialectTable => Contents::Table(text),
             Ok((text, problems)) => Contents::Text(text, problems),
             Err(reason) => Contents::Refused(reason),

@@ -1,5 +1,5 @@
 // Editor, name, graph, tables and draft are of one document. tests/lifecycle tries more orders of events, natively.
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, gzipSync } from "node:zlib";
 import { type Playground, expect, test } from "./playground";
 
 /** Its reading waits for a table, for as long as `holdTable` keeps that back. */
@@ -103,9 +103,12 @@ test("a table that the user opened stays for their next file, also after a reloa
 });
 
 test("a file is taken for what it holds, whatever its name", async ({ app, page }) => {
-  const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  await page.locator("input[type=file]").setInputFiles([file("a.mlir", "Pattern Drop => erase op<t.a>;"), file("b.pdll", "t.a"), file("c.mlir", TABLE)]);
+  const file = (name: string, text: string | Buffer) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const patterns = Buffer.from("\ufeffPattern Drop => erase op<t.a>;", "utf16le");
+  await page.locator("input[type=file]").setInputFiles([file("a.mlir", patterns), file("b.pdll", "t.a"), file("c.mlir", gzipSync(TABLE))]);
   await expect(page.locator(".now")).toHaveText("Next: Drop on t.a");
   await expect(app.button("1 table")).toBeVisible();
   await expectDocument(app, "b.pdll", "t.a", 2);
+  await app.open('\ufeff{"irscope": 1, "name": "saved", "ir": "t.saved"}', "d.mlir");
+  await expectDocument(app, "saved", "t.saved", 2);
 });
