@@ -17,6 +17,15 @@ impl<H> Lifecycle<H> {
         self.emit(Effect::StartTimer(Timer::Typing));
     }
 
+    /// One undo too many brings back the text of another document, and must not write that over this one's draft.
+    pub(super) fn overwritten(&mut self, kind: TextKind) {
+        self.switch_draft(None);
+        if kind == TextKind::Ir {
+            self.drop_foreign_tables();
+        }
+        self.typed(kind);
+    }
+
     fn mark_unsent(&mut self, kind: TextKind) {
         if !self.document.typing.contains(&kind) {
             self.document.typing.push(kind);

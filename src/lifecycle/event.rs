@@ -27,8 +27,8 @@ pub enum Event<H> {
     DraftLoaded(Ticket, Option<Draft>),
 
     Typed(TextKind),
-    /// Typed, or undone, so that nothing is left of the IR's text.
-    Overwritten,
+    /// Typed, deleted or undone, so that nothing is left of that text.
+    Overwritten(TextKind),
     Elapsed(Timer),
     Renamed(String),
     TableRemoved(usize),

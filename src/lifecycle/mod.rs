@@ -22,7 +22,7 @@ pub use event::{
 };
 pub use state::{Lifecycle, Settings, Setup};
 
-use crate::workspace::{Request, TextKind};
+use crate::workspace::Request;
 use event::Source;
 use state::{Patterns, Stage, WorkerStatus};
 
@@ -73,10 +73,7 @@ impl<H> Lifecycle<H> {
             Event::DraftLoaded(ticket, draft) => self.draft_loaded(ticket, draft),
 
             Event::Typed(kind) => self.typed(kind),
-            Event::Overwritten => {
-                self.drop_foreign_tables();
-                self.typed(TextKind::Ir);
-            }
+            Event::Overwritten(kind) => self.overwritten(kind),
             Event::Elapsed(Timer::Typing) if self.document.typing.is_empty() => {}
             Event::Elapsed(Timer::Typing) | Event::Redraw => self.sync_worker(settings),
             Event::Elapsed(Timer::View) => self.save_view(),

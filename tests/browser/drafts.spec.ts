@@ -181,6 +181,20 @@ test("a double click on Delete deletes one draft, and Undo brings it back", asyn
   expect((await editedDrafts(app)).sort()).toEqual(["t.b_edited", "t.c_edited"]);
 });
 
+test("neither an undo too many nor clearing the editor for a paste writes over a draft", async ({ app, page }) => {
+  await app.open("t.first");
+  await app.open("t.second");
+  await app.drawn(() => app.append("_edited"));
+  await app.open("t.third");
+  await app.drawn(() => app.menu("Recent", "t.second_edited"));
+  await app.drawn(() => app.editor().press("ControlOrMeta+z"));
+  await app.drawn(() => app.append("_back"));
+  await app.editor().press("ControlOrMeta+a");
+  await app.drawn(() => page.keyboard.press("Delete"));
+  await app.drawn(() => app.paste("t.pasted"));
+  expect((await editedDrafts(app)).sort()).toEqual(["t.second_edited", "t.third_back"]);
+});
+
 test("a draft can be renamed, whether it is open or not", async ({ app, page }) => {
   await app.open("t.a", "a.mlir");
   await app.open("t.b", "b.mlir");

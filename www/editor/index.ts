@@ -289,7 +289,8 @@ export class Editor {
       // CodeMirror narrows a change to the part that differs.
       let isWhole = selected.to - selected.from === length && update.transactions.some((it) => it.isUserEvent("input"));
       update.changes.iterChangedRanges((from, to) => (isWhole ||= to - from === length));
-      this.notify(!isWhole ? "Edited" : isPaste ? "PastedOver" : "Overwritten");
+      if (isWhole && isPaste) this.notify("PastedOver");
+      else this.notify(isWhole && length > 1 ? "Overwritten" : "Edited");
     } else if (update.selectionSet && update.state.selection.main.empty) {
       this.notify({ Cursor: update.state.selection.main.head });
     }

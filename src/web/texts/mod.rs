@@ -79,10 +79,8 @@ fn message(kind: TextKind, event: EditorEvent) -> Option<Msg> {
         (TextKind::Ir, EditorEvent::PastedOver) => Msg::run(|page| {
             page.send(LifecycleEvent::PastedOver(page.get::<Texts>().ir.editor.text()));
         }),
-        (TextKind::Ir, EditorEvent::Overwritten) => LifecycleEvent::Overwritten.into(),
-        (_, EditorEvent::Edited | EditorEvent::Overwritten | EditorEvent::PastedOver) => {
-            LifecycleEvent::Typed(kind).into()
-        }
+        (_, EditorEvent::Overwritten) => LifecycleEvent::Overwritten(kind).into(),
+        (_, EditorEvent::Edited | EditorEvent::PastedOver) => LifecycleEvent::Typed(kind).into(),
         (_, EditorEvent::Left) => PaneAction::Focus(Pane::Graph, "").into(),
         (TextKind::Ir, EditorEvent::Cursor(offset)) => Request::Select(Pick::Text(offset)).into(),
         (TextKind::Ir, EditorEvent::Hover(offset)) => Request::Hover(offset.map_or(Pick::Nothing, Pick::Text)).into(),

@@ -85,7 +85,12 @@ export class DraftStore {
 
   /** Later saves go to the draft that was just loaded, or without an id to a new one. */
   switchTo(id?: string): void {
-    this.previous = this.current;
+    const left = this.current;
+    if (left.isEmpty && left.id !== id) {
+      void this.later(() => (left.forget(), database.remove(left.id)));
+    } else {
+      this.previous = left;
+    }
     this.current = id !== undefined && this.loaded ? this.loaded : new Writer();
     this.loaded = undefined;
     if (id !== undefined) this.rememberOwn();

@@ -66,6 +66,11 @@ export class Writer {
     return this.unsaved?.reason === "Created" || this.unsaved?.reason === "Edited";
   }
 
+  get isEmpty(): boolean {
+    const version = this.unsaved ?? this.stored;
+    return version?.ir.length === 0 && !version.state.patterns;
+  }
+
   change(state: State, ir: Snapshot, reason?: SaveReason): void {
     const revision = reason ? newId() : this.revision;
     // A change of view does not bring back a draft that was deleted.
