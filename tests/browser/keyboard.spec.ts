@@ -86,7 +86,7 @@ test("open a file, make and run a pattern, go back, export and share", async ({ 
 test("open a pass log, and find the pass that took an op away", async ({ app, page }) => {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.command("open a file")]);
   await app.drawn(() => chooser.setFiles({ name: "run.log", mimeType: "text/plain", buffer: Buffer.from(fixture("logs/two-functions.after-all.log")) }));
-  await expect(page.getByRole("option").first().getByTitle("The log lacks")).toBeVisible();
+  await expect(page.getByRole("option").first().getByTitle("The log does not tell")).toBeVisible();
   await move(app, "5", "ArrowDown", "ArrowDown", "ArrowDown");
   await expect(page.locator(".now")).toHaveText("CSE on @sum_positive");
   await move(app, "/");

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import axe from "axe-core";
 import examples from "../../static/examples/index.json" with { type: "json" };
@@ -80,5 +80,5 @@ test("the gallery has a picture and a sentence for each example, and costs the f
   const cards = page.getByRole("dialog").getByRole("listitem");
   await expect(cards).toHaveText(examples.map(({ title, summary }) => title + summary));
   await cards.locator("img").evaluateAll((images: HTMLImageElement[]) => Promise.all(images.map((image) => Object.assign(image, { loading: "eager" }).decode())));
-  expect(readFileSync("dist/gallery/gcd-cfg.dark.svg", "utf8")).toContain(">remsi<");
+  expect(readFileSync(`dist/assets/${readdirSync("dist/assets")[0]}/gallery/gcd-cfg.dark.svg`, "utf8")).toContain(">remsi<");
 });

@@ -146,7 +146,7 @@ test("why not: the clause, the facts and the culprit, live as the pattern is edi
   await expect(app.editor("Patterns").locator(".mark-error")).toHaveText(["HasOneUse(tanh.0)"]);
 
   await app.page.keyboard.type("not ");
-  await expect(here.locator("li p")).toHaveText(/^Matches, and is the one/);
+  await expect(here.locator("li p")).toHaveText(/^Matches, but is rolled back, since it erases stablehlo.tanh while %7 is still operand 1/);
 });
 
 test("a match that loses says so, and a pattern can be switched off", async ({ app }) => {

@@ -58,6 +58,8 @@ export class Editor {
   private readonly backlog = new Backlog();
   /** The user's text, while it waits in the backlog. */
   private coming: string | undefined;
+  /** CodeMirror narrows a change to the part that differs, so its size does not tell this. */
+  private inputReplacesAll = false;
   private hovered: number | null = null;
   private readonly assistant = new Assistant((question) => this.notify(question));
 
@@ -89,6 +91,7 @@ export class Editor {
       }),
       // What is typed must go into the text that is about to appear.
       EditorView.domEventObservers({ keydown: () => this.backlog.flush(), paste: () => this.backlog.flush() }),
+      EditorView.domEventObservers({ beforeinput: (event) => void (this.inputReplacesAll = this.coversAll(event.getTargetRanges()[0])) }),
     ];
     this.view = new EditorView({ extensions });
     this.keepCursorInSight();
@@ -270,6 +273,12 @@ export class Editor {
     }).observe(scrollDOM);
   }
 
+  private coversAll(range: StaticRange | undefined): boolean {
+    if (!range || range.collapsed) return false;
+    const from = this.view.posAtDOM(range.startContainer, range.startOffset);
+    return this.view.posAtDOM(range.endContainer, range.endOffset) - from === this.view.state.doc.length;
+  }
+
   private leave(): boolean {
     // An embedded playground may have been asked to show no graph.
     if (!settings) this.notify("Left");
@@ -285,9 +294,8 @@ export class Editor {
     if (update.docChanged) {
       const isPaste = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
       const { length } = update.startState.doc;
-      const selected = update.startState.selection.main;
-      // CodeMirror narrows a change to the part that differs.
-      let isWhole = selected.to - selected.from === length && update.transactions.some((it) => it.isUserEvent("input"));
+      let isWhole = this.inputReplacesAll;
+      this.inputReplacesAll = false;
       update.changes.iterChangedRanges((from, to) => (isWhole ||= to - from === length));
       if (isWhole && isPaste) this.notify("PastedOver");
       else this.notify(isWhole && length > 1 ? "Overwritten" : "Edited");
