@@ -121,7 +121,7 @@ test("open a file and an example, and trace an op through a pass log", async ({ 
   await tab.click(".search input");
   await tab.page.keyboard.type("llvm.fmul");
   await tab.click(".search .menu-item");
-  await tab.text(".trace").toContain("First seen after ArithToLLVMConversionPass");
+  await tab.text(".trace").toContain("Made by ArithToLLVMConversionPass");
 });
 
 test("an embed on another origin steps", async ({ visit }) => {
