@@ -430,6 +430,11 @@ impl Ir {
         self.blocks.get(block)
     }
 
+    /// `None` for a key that is not, or no longer, of this IR.
+    pub fn get_region(&self, region: RegionId) -> Option<&Region> {
+        self.regions.get(region)
+    }
+
     /// The full name, such as `func.return`.
     pub fn op_name(&self, op: OpId) -> &str {
         &self[self[op].name]
@@ -519,6 +524,18 @@ impl Ir {
             stack.extend(self.blocks_of(op).rev().filter_map(|block| self[block].first));
             Some(op)
         })
+    }
+
+    /// The same ops, each after those inside it.
+    pub fn walk_post_order(&self, root: OpId) -> Vec<OpId> {
+        let mut ops = Vec::new();
+        let mut stack = vec![root];
+        while let Some(op) = stack.pop() {
+            ops.push(op);
+            stack.extend(self.blocks_of(op).flat_map(|block| self.ops_in(block)));
+        }
+        ops.reverse();
+        ops
     }
 
     /// The live ops of all parts, in written order, parents first.

@@ -4,7 +4,7 @@ use super::{Context, Name, Number, Spelling, TypeId};
 
 /// An interned [`Attr`]. Index the [`Context`] with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AttrId(pub(super) u32);
+pub struct AttrId(pub(crate) u32);
 
 impl AttrId {
     /// `{}`

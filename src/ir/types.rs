@@ -4,7 +4,7 @@ use super::{AttrId, Context, FloatKind, Spelling};
 
 /// An interned [`Type`]. Index the [`Context`] with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TypeId(pub(super) u32);
+pub struct TypeId(pub(crate) u32);
 
 /// The type of a value or an attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 
 use super::cleanup::unreachable;
+use super::conversion::Conversion;
 use super::cse::KnownOps;
 use super::engine::{Attempt, Engine};
 use super::loops::LoopDetector;
+use super::stage::DriverKind;
 use super::step::{End, EndKind, Move, Step};
 use super::worklist::Worklist;
 use crate::ir::{Ir, OpId};
@@ -27,8 +29,11 @@ enum Phase {
 }
 
 /// The driver's state after the last step of a timeline.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Driver {
+    /// `None` until it starts, in whichever stage the IR is then.
+    pub stage: Option<usize>,
+    conversion: Conversion,
     phase: Phase,
     sweeps: u32,
     changed: bool,
@@ -47,13 +52,21 @@ impl Driver {
         steps: &mut [Step],
         visits: usize,
     ) -> Result<Option<Step>, End> {
-        let Some(mut attempt) = self.find(engine, ir, visits)? else { return Ok(None) };
+        engine.stage = *self.stage.get_or_insert(engine.stage);
+        let is_conversion = engine.stage().driver.is_conversion();
+        let found =
+            if is_conversion { self.conversion.find(engine, ir, visits) } else { self.find(engine, ir, visits) };
+        if found.as_ref().is_err_and(|end| !end.kind.is_failure()) && engine.stage + 1 < engine.stages.len() {
+            *self = Driver { stage: Some(engine.stage + 1), edits: self.edits, ..Driver::default() };
+            return Ok(None);
+        }
+        let Some(mut attempt) = found? else { return Ok(None) };
         let Attempt { kind, root, .. } = attempt;
         if steps.len() >= engine.options.limit || self.edits >= MAX_EDITS {
             attempt.roll_back(ir);
             return Err(limit(engine, steps, root));
         }
-        if self.loops.is_due(steps.len(), self.worklist.len()) && kind.pattern().is_some() {
+        if !is_conversion && self.loops.is_due(steps.len(), self.worklist.len()) && kind.pattern().is_some() {
             ir.undo(&mut attempt.edits);
             let period = self.loops.period(ir, &engine.dialects, steps, Move { kind, root });
             ir.redo(&mut attempt.edits);
@@ -70,6 +83,7 @@ impl Driver {
 
     fn find(&mut self, engine: &mut Engine, ir: &mut Ir, visits: usize) -> Result<Option<Attempt>, End> {
         let end = |kind, message: &str| Err(End { kind, message: message.to_owned(), span: None, op: None });
+        let is_top_down = engine.stage().driver == DriverKind::TopDown;
         for _ in 0..visits {
             match &mut self.phase {
                 Phase::BetweenSweeps if self.sweeps > 0 && !self.changed => {
@@ -80,7 +94,7 @@ impl Driver {
                     return end(EndKind::Sweeps, "the IR still changed in the tenth sweep, which is where MLIR stops");
                 }
                 Phase::BetweenSweeps => {
-                    let holders = self.worklist.fill(ir);
+                    let holders = self.worklist.fill(ir, is_top_down);
                     (self.phase, self.sweeps, self.changed) = (Phase::Pruning(holders), self.sweeps + 1, false);
                 }
                 Phase::Pruning(holders) => match holders.pop() {
@@ -91,7 +105,7 @@ impl Driver {
                     }
                     None => {
                         if self.changed {
-                            self.worklist.fill(ir);
+                            self.worklist.fill(ir, is_top_down);
                         }
                         self.loops = LoopDetector::new(self.worklist.len());
                         (self.phase, self.known) = (Phase::Visiting, KnownOps::default());

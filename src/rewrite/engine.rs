@@ -2,24 +2,23 @@
 //!
 //! A match is a transaction. A pattern runs against the edit log, and the [`Attempt`] is then kept or rolled back.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::cleanup::{Cleanup, unreachable};
 use super::cse::KnownOps;
 use super::explanation::{Explanation, LineOf};
-use super::pattern::{Failure, Order, Pattern, PatternId, Patterns, Runner};
-use super::rewriter::{Record, Refusal, Rewriter};
+use super::pattern::{Failure, Legality, Order, Pattern, PatternId, Patterns, Runner};
+use super::rewriter::{Deferred, Record, Refusal, Rewriter};
+use super::stage::{Candidates, Stage};
 use super::step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 use super::verify::Verifier;
 use super::worklist::Worklist;
 use crate::analysis::{Dominance, is_dead};
 use crate::dialect::Dialects;
 use crate::eval;
-use crate::ir::{Edit, Ir, Name, OpId};
-use crate::sort::Sort;
+use crate::ir::{Edit, Ir, OpId};
 
 /// A step whose edits are in force, and that is not in the history yet.
 pub(super) struct Attempt {
@@ -35,6 +34,14 @@ impl Attempt {
         ir.undo(&mut self.edits);
         ir.discard(self.edits);
     }
+
+    pub fn deferred(&self) -> &Deferred {
+        &self.record.deferred
+    }
+
+    pub fn modified_and_created(&self) -> Vec<OpId> {
+        [&self.record.modified[..], &self.record.created].concat()
+    }
 }
 
 pub(super) struct Engine {
@@ -45,21 +52,14 @@ pub(super) struct Engine {
     pub enabled: Vec<bool>,
     /// For each pattern that came to something missing, the first place where it did.
     pub skipped: Vec<Skipped>,
-    runners: Vec<Box<dyn Runner>>,
+    pub runners: Vec<Box<dyn Runner>>,
+    /// The number of the stage that the IR is in.
+    pub stage: usize,
+    pub stages: Vec<Candidates>,
+    /// What the conversion steps in force have put off.
+    pub pending: Deferred,
     sound: FxHashSet<u64>,
-    /// The patterns to try at ops of each name, and at all others, in order.
-    by_root: FxHashMap<Name, Rc<[PatternId]>>,
-    any_root: Rc<[PatternId]>,
     is_tree_order_open: bool,
-}
-
-/// The order in which MLIR tries patterns.
-fn precedence(pattern: &Pattern) -> impl Ord + use<> {
-    let tier = match pattern.order {
-        Order::Added { rank } => (usize::from(pattern.root_name.is_none()), pattern.program, rank),
-        Order::DecisionTree { .. } => (2, 0, 0),
-    };
-    (Reverse(pattern.benefit), tier)
 }
 
 impl Engine {
@@ -67,40 +67,45 @@ impl Engine {
         let all = patterns.all();
         let enabled: Vec<_> =
             all.iter().map(|it| it.missing.is_none() && !options.disabled.contains(&it.name)).collect();
-        let roots: Vec<_> = all.iter().map(|pattern| pattern.root_name().map(|name| ir.context.name(name))).collect();
-        let mut order: Vec<_> = (0..all.len()).filter(|&id| enabled[id]).collect();
-        order.order_by_key(|&id| precedence(&all[id]));
-        let at = |root| order.iter().copied().filter(|&id| roots[id].is_none() || roots[id] == root).collect();
+        let merged =
+            all.iter().zip(&enabled).filter(|(it, is_on)| **is_on && matches!(it.order, Order::DecisionTree { .. }));
         Engine {
             dialects: dialects.clone(),
             options,
             dominance: Dominance::default(),
-            enabled,
             skipped: Vec::new(),
             runners: patterns.programs.iter().map(|program| program.clone().link(ir, dialects)).collect(),
+            stage: 0,
+            stages: patterns.stages().into_iter().map(|it| Candidates::new(ir, &patterns, it, &enabled)).collect(),
+            pending: Deferred::default(),
             sound: FxHashSet::default(),
-            by_root: roots.iter().flatten().map(|&root| (root, at(Some(root)))).collect(),
-            any_root: at(None),
-            is_tree_order_open: order.iter().filter(|&&id| matches!(all[id].order, Order::DecisionTree { .. })).count()
-                > 2,
+            is_tree_order_open: merged.count() > 2,
+            enabled,
             patterns,
         }
     }
 
-    pub fn candidates(&self, ir: &Ir, op: OpId) -> Rc<[PatternId]> {
-        self.by_root.get(&ir[op].name()).unwrap_or(&self.any_root).clone()
+    pub fn stage(&self) -> &Stage {
+        &self.stages[self.stage].stage
     }
 
-    /// Runs `rewrite` at `root`. If it fails, the IR is as it was.
-    fn transact(
-        ir: &mut Ir,
-        dialects: &Dialects,
+    /// With those that are switched off.
+    pub fn stage_patterns(&self) -> &[PatternId] {
+        &self.stages[self.stage].all
+    }
+
+    pub fn candidates(&self, ir: &Ir, op: OpId) -> Rc<[PatternId]> {
+        self.stages[self.stage].at(ir, op)
+    }
+
+    /// Runs `rewrite`. If it fails, the IR is as it was.
+    pub fn transact(
+        mut rewriter: Rewriter,
         Move { kind, root }: Move,
         rewrite: impl FnOnce(&mut Rewriter) -> Result<(), Failure>,
     ) -> Result<Attempt, Failure> {
-        let mut rewriter = Rewriter::new(ir, dialects, root);
         let outcome = rewrite(&mut rewriter);
-        let record = rewriter.record;
+        let Rewriter { ir, record, .. } = rewriter;
         let attempt = Attempt { kind, root, edits: ir.take_edits(), record, tied_with: Vec::new() };
         match outcome {
             Ok(()) => Ok(attempt),
@@ -111,21 +116,66 @@ impl Engine {
         }
     }
 
-    pub fn try_pattern(&mut self, ir: &mut Ir, id: PatternId, root: OpId) -> Result<Attempt, Failure> {
+    /// Runs `work` with the runner of a pattern, its index there and the rewriter that the stage gives it.
+    fn run_pattern(
+        &mut self,
+        ir: &mut Ir,
+        id: PatternId,
+        root: OpId,
+        work: impl FnOnce(&mut dyn Runner, usize, &mut Rewriter) -> Result<(), Failure>,
+    ) -> Result<Attempt, Failure> {
         let Pattern { program, index, .. } = self.patterns[id];
-        let runner = &mut self.runners[program];
-        let step = Move { kind: StepKind::Pattern(id), root };
-        Self::transact(ir, &self.dialects, step, |rewriter| runner.match_and_rewrite(index, rewriter))
+        let is_converting = self.stage().driver.is_conversion();
+        let mut rewriter = Rewriter::new(ir, &self.dialects, root);
+        rewriter.pending = is_converting.then_some(&self.pending);
+        rewriter.pattern = Some(id);
+        let runner = &mut *self.runners[program];
+        Self::transact(rewriter, Move { kind: StepKind::Pattern(id), root }, |rewriter| work(runner, index, rewriter))
+    }
+
+    pub fn try_pattern(&mut self, ir: &mut Ir, id: PatternId, root: OpId) -> Result<Attempt, Failure> {
+        self.run_pattern(ir, id, root, |runner, index, rewriter| runner.match_and_rewrite(index, rewriter))
+    }
+
+    /// How the match goes, and all that the pattern has changed meanwhile, which is still in force.
+    pub fn trace(&mut self, ir: &mut Ir, id: PatternId, root: OpId, line_of: LineOf) -> (Explanation, Vec<Edit>) {
+        let mut explanation = Explanation::default();
+        let attempt = self.run_pattern(ir, id, root, |runner, index, rewriter| {
+            explanation = runner.explain(index, rewriter, line_of);
+            Ok(())
+        });
+        (explanation, attempt.map(|attempt| attempt.edits).unwrap_or_default())
     }
 
     pub fn explain(&mut self, ir: &mut Ir, id: PatternId, root: OpId, line_of: LineOf) -> Explanation {
-        let Pattern { program, index, .. } = self.patterns[id];
-        let mut explanation = Explanation::default();
-        _ = Self::transact(ir, &self.dialects, Move { kind: StepKind::Pattern(id), root }, |rewriter| {
-            explanation = self.runners[program].explain(index, rewriter, line_of);
+        let (mut explanation, mut edits) = self.trace(ir, id, root, line_of);
+        ir.undo(&mut edits);
+        ir.discard(edits);
+        explanation.forget_discarded(ir);
+        explanation
+    }
+
+    /// What the target of the conversion says of `op`. Its own casts, and what it has replaced, are legal.
+    pub fn legality(&mut self, ir: &mut Ir, op: OpId, is_new: bool) -> Result<Legality, End> {
+        if !ir.is_live(op) || self.pending.will_erase(ir, op) || self.pending.casts.contains_key(&op) {
+            return Ok(Legality::Legal);
+        }
+        let Stage { program, index, span, .. } = *self.stage();
+        let mut legality = Legality::Unknown;
+        let step = Move { kind: StepKind::Commit, root: op };
+        let outcome = Self::transact(Rewriter::new(ir, &self.dialects, op), step, |rewriter| {
+            legality = self.runners[program].legality(index, is_new, rewriter)?;
             Err(Failure::NoMatch)
         });
-        explanation
+        match outcome {
+            Err(Failure::Refused(refusal) | Failure::Limit(refusal) | Failure::Unsupported(refusal)) => Err(End {
+                kind: EndKind::Refused,
+                message: format!("the conversion target {}", refusal.words),
+                span: refusal.span.or(Some(span)),
+                op: Some(op),
+            }),
+            _ => Ok(legality),
+        }
     }
 
     /// Whether the pattern matches, even if its rewrite would then be refused. The IR stays as it is.
@@ -140,7 +190,7 @@ impl Engine {
     }
 
     /// The end of the run that `failure` means, if it means one.
-    fn fail(&mut self, ir: &Ir, Move { kind, root }: Move, failure: Failure) -> Result<(), End> {
+    pub fn fail(&mut self, ir: &Ir, Move { kind, root }: Move, failure: Failure) -> Result<(), End> {
         let (end, Refusal { words, op, span }, outcome) = match failure {
             Failure::NoMatch => return Ok(()),
             Failure::Unsupported(refusal) => {
@@ -213,7 +263,9 @@ impl Engine {
 
     /// What comes before any pattern: erasing, folding or merging `op`.
     pub fn cleanup(&mut self, ir: &mut Ir, op: OpId, known: &mut KnownOps) -> Option<Cleanup> {
-        if is_dead(ir, &self.dialects, op) {
+        if self.stage().driver.is_conversion() {
+            return None;
+        } else if is_dead(ir, &self.dialects, op) {
             return Some(Cleanup::Dead);
         }
         let folded = self.options.fold.then(|| eval::fold(ir, op)).flatten().map(Cleanup::Fold);
@@ -236,7 +288,7 @@ impl Engine {
 
     pub fn apply_cleanup(&mut self, ir: &mut Ir, cleanup: Cleanup, root: OpId) -> Result<Option<Attempt>, End> {
         let step = Move { kind: cleanup.kind(), root };
-        match Self::transact(ir, &self.dialects, step, |rewriter| Ok(cleanup.apply(rewriter)?)) {
+        match Self::transact(Rewriter::new(ir, &self.dialects, root), step, |rewriter| Ok(cleanup.apply(rewriter)?)) {
             Ok(attempt) => Ok(Some(attempt)),
             Err(failure) => self.fail(ir, step, failure).map(|()| None),
         }
@@ -281,9 +333,26 @@ impl Engine {
         matched.insert(0, root);
         let mut verifier =
             Verifier { ir, dialects: &self.dialects, dominance: &mut self.dominance, sound: &mut self.sound };
-        let problem = verifier.check(&record, &matched, &mut edits).map(Box::new);
-        let Record { created, erased, .. } = record;
-        Step { kind, root, manual: false, matched, created, erased, tied_with: tied_with.into(), problem, edits }
+        // Until a conversion is committed, old and new ops stand side by side and the IR need not verify.
+        let is_midway = self.stages[self.stage].stage.driver.is_conversion() && kind != StepKind::Commit;
+        let problem = if is_midway { None } else { verifier.check(&record, &matched, &mut edits).map(Box::new) };
+        let Record { created, erased, deferred, .. } = record;
+        self.pending.push(&deferred);
+        let deferred = is_midway.then(|| Box::new(deferred));
+        let tied_with = tied_with.into();
+        Step {
+            kind,
+            root,
+            manual: false,
+            matched,
+            created,
+            erased,
+            tied_with,
+            problem,
+            stage: self.stage,
+            edits,
+            deferred,
+        }
     }
 
     pub fn title(&self, kind: StepKind) -> &str {
@@ -293,6 +362,7 @@ impl Engine {
             StepKind::Unreachable => "Erase unreachable blocks",
             StepKind::Fold => "Fold constants",
             StepKind::Cse => "Merge equal ops",
+            StepKind::Commit => "Commit the conversion",
         }
     }
 }

@@ -46,4 +46,52 @@ pub struct Explanation {
     pub mismatch: Option<Mismatch>,
     /// Its variables, as far as it came.
     pub bindings: Vec<Binding>,
+    /// The statements of C++ that ran, in order.
+    pub lines: Vec<Line>,
+    /// How many more ran than `lines` has room for.
+    pub lines_left_out: usize,
+    /// What that C++ has printed.
+    pub console: String,
+}
+
+/// A statement that is about to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    /// In the text of the patterns.
+    pub span: Span,
+    /// The functions that are running, the outermost first.
+    pub calls: Vec<&'static str>,
+    /// Those of the innermost function.
+    pub variables: Vec<Variable>,
+    /// How many bytes of the console have been printed.
+    pub printed: usize,
+    /// How many edits have been made.
+    pub(crate) edits: usize,
+}
+
+/// A variable of C++ at one moment.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name, and what it stands for in the IR, if anything.
+    pub binding: Binding,
+    /// Its value in words.
+    pub text: String,
+}
+
+impl Explanation {
+    /// Drops what it says of ops and values that were made and then taken back.
+    pub(super) fn forget_discarded(&mut self, ir: &Ir) {
+        let is_gone = |bound: &Bound| {
+            bound.op().is_some_and(|op| ir.get_op(op).is_none())
+                || bound.values().iter().any(|&it| ir.get_value(it).is_none())
+        };
+        self.bindings.retain(|binding| !is_gone(&binding.bound));
+        let variables = self.lines.iter_mut().flat_map(|line| &mut line.variables);
+        variables.filter(|it| is_gone(&it.binding.bound)).for_each(|it| it.binding.bound = Bound::Nothing);
+        if let Some(mismatch) = &mut self.mismatch {
+            mismatch.culprit = mismatch.culprit.filter(|&op| ir.get_op(op).is_some());
+        }
+    }
 }

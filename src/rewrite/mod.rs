@@ -1,4 +1,4 @@
-//! Runs rewrite patterns one step at a time, as MLIR's greedy driver would run them. It knows no pattern language.
+//! Runs rewrite patterns one step at a time, as MLIR's greedy and conversion drivers would. It knows no pattern language.
 //!
 //! [`Patterns`] come from a front end in [`patterns`](crate::patterns). A [`Timeline`] runs them on an
 //! [`Ir`](crate::ir::Ir): each attempt records reversible edits, which are undone if it fails and are the history if it
@@ -16,13 +16,17 @@
 
 mod bound;
 mod cleanup;
+mod commit;
+mod conversion;
 mod cse;
 mod driver;
 mod engine;
 mod explanation;
+mod inspection;
 mod loops;
 mod pattern;
 mod rewriter;
+mod stage;
 mod step;
 mod timeline;
 mod verify;
@@ -31,10 +35,14 @@ mod worklist;
 
 pub use bound::Bound;
 pub(crate) use bound::value_text;
-pub use explanation::{Binding, Explanation, LineOf, Mismatch};
+pub use explanation::{Binding, Explanation, Line, LineOf, Mismatch, Variable};
+pub use inspection::Inspection;
 pub(crate) use pattern::Order;
-pub use pattern::{Failure, Pattern, PatternId, Patterns, Program, Runner};
+pub use pattern::{Failure, Legality, Materialization, Pattern, PatternId, Patterns, Program, Runner};
+pub(crate) use rewriter::CAST;
 pub use rewriter::{InsertionPoint, Mapping, Refusal, Rewriter};
+pub(crate) use stage::Member;
+pub use stage::{DriverKind, Stage};
 pub use step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 pub use timeline::{Progress, Timeline};
 pub use why::{Outcome, Verdict};

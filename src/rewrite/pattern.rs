@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::explanation::{Explanation, LineOf};
 use super::rewriter::{Refusal, Rewriter};
+use super::stage::Stage;
 use crate::dialect::Dialects;
-use crate::ir::{Ir, OpId};
+use crate::ir::{Ir, OpId, TypeId, ValueId};
 use crate::sort::Sort;
 use crate::source::{Diagnostic, Files, Span};
 
@@ -30,6 +31,8 @@ pub struct Pattern {
     pub(crate) root_name: Option<String>,
     pub(crate) op_names: Vec<String>,
     pub(crate) order: Order,
+    /// Whether it runs only in the stages that name it, which may be none.
+    pub(crate) is_staged: bool,
     /// Its number within its [`Program`].
     pub(crate) index: usize,
     pub(crate) program: usize,
@@ -81,6 +84,43 @@ pub trait Runner {
     fn matches(&mut self, _index: usize, _ir: &mut Ir, _root: OpId) -> Option<Result<(), Failure>> {
         None
     }
+
+    /// What the target of its stage of that number says of the root. `is_new` is whether a pattern has made it.
+    fn legality(&mut self, _stage: usize, _is_new: bool, _rewriter: &mut Rewriter) -> Result<Legality, Failure> {
+        Ok(Legality::Unknown)
+    }
+
+    /// `input` as the type `ty`, made by the type converter of a pattern.
+    fn materialize(
+        &mut self,
+        _index: usize,
+        _kind: Materialization,
+        _input: ValueId,
+        _ty: TypeId,
+        _rewriter: &mut Rewriter,
+    ) -> Result<Option<ValueId>, Failure> {
+        Ok(None)
+    }
+}
+
+/// What the target of a conversion says of an op.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Legality {
+    /// It stays.
+    Legal,
+    /// It must go.
+    Illegal,
+    /// It is converted if it can be, and a partial conversion may leave it.
+    Unknown,
+}
+
+/// Which way a value is cast where converted and unconverted ops meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Materialization {
+    /// Back to the type that it had.
+    Source,
+    /// To the type that a pattern wants.
+    Target,
 }
 
 /// Why a pattern made no step.
@@ -111,6 +151,7 @@ pub struct Patterns {
     /// The tables that they were read with.
     pub(crate) dialects: Dialects,
     pub(super) programs: Vec<Rc<dyn Program>>,
+    pub(super) stages: Vec<Stage>,
 }
 
 impl Patterns {
@@ -120,6 +161,12 @@ impl Patterns {
         self.programs.push(program);
         let numbered = patterns.into_iter().enumerate();
         self.patterns.extend(numbered.map(|(index, pattern)| Pattern { index, program: number, ..pattern }));
+    }
+
+    /// Adds stages of the program that was added last.
+    pub(crate) fn add_stages(&mut self, stages: Vec<Stage>) {
+        let program = self.programs.len().saturating_sub(1);
+        self.stages.extend(stages.into_iter().enumerate().map(|(index, stage)| Stage { program, index, ..stage }));
     }
 
     pub(crate) fn report(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {

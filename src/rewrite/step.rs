@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::pattern::PatternId;
+use super::rewriter::Deferred;
 use crate::analysis::Finding;
 use crate::ir::{Edit, OpId};
 use crate::source::Span;
@@ -21,16 +22,19 @@ pub enum StepKind {
     Fold,
     /// A pure op gives way to an equal one.
     Cse,
+    /// A dialect conversion ends: the ops that it has replaced go, and casts are made where types still differ.
+    Commit,
 }
 
 impl StepKind {
-    /// `pattern`, `dead`, `fold` or `cse`.
+    /// `pattern`, `dead`, `fold`, `cse` or `commit`.
     pub fn word(self) -> &'static str {
         match self {
             StepKind::Pattern(_) => "pattern",
             StepKind::Dead | StepKind::Unreachable => "dead",
             StepKind::Fold => "fold",
             StepKind::Cse => "cse",
+            StepKind::Commit => "commit",
         }
     }
 
@@ -69,7 +73,10 @@ pub struct Step {
     pub tied_with: Box<[PatternId]>,
     /// What it has newly broken.
     pub problem: Option<Box<Finding>>,
+    /// Its place among [`Patterns::stages`](super::Patterns::stages).
+    pub stage: usize,
     pub(super) edits: Vec<Edit>,
+    pub(super) deferred: Option<Box<Deferred>>,
 }
 
 /// A pattern that could not be run to its end at some op, since it came to something that irscope lacks.
@@ -100,6 +107,8 @@ pub enum EndKind {
     Limit,
     /// A step could not be made, and was rolled back.
     Refused,
+    /// A dialect conversion cannot legalize an op.
+    Illegal,
 }
 
 /// Why a run goes no further.

@@ -6,11 +6,12 @@ use super::cse::KnownOps;
 use super::driver::Driver;
 use super::engine::Engine;
 use super::explanation::Binding;
-use super::pattern::Patterns;
+use super::pattern::{Legality, Patterns};
+use super::stage::{DriverKind, Stage};
 use super::step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 use crate::analysis::Dominance;
 use crate::dialect::Dialects;
-use crate::ir::{Changes, Ir, OpId};
+use crate::ir::{Changes, Ir, OpId, Origin};
 
 /// The history of a run, and the driver that extends it.
 ///
@@ -104,19 +105,26 @@ impl Timeline {
 
     /// Goes one step forward; false at the end.
     pub fn step(&mut self, ir: &mut Ir) -> bool {
-        self.advance(ir, usize::MAX) == Progress::Stepped
+        std::iter::repeat_with(|| self.advance(ir, usize::MAX)).find(|&it| it != Progress::Searching)
+            == Some(Progress::Stepped)
     }
 
     /// Goes to the state after `position` steps, or after the last one found.
     pub fn seek(&mut self, ir: &mut Ir, position: usize) {
         let steps = &mut self.branch.steps;
         let position = position.min(steps.len());
-        if position < self.position {
-            steps[position..self.position].iter_mut().rev().for_each(|step| ir.undo(&mut step.edits));
-        } else {
-            steps[self.position..position].iter_mut().for_each(|step| ir.redo(&mut step.edits));
+        let pending = &mut self.engine.pending;
+        for step in steps[position.min(self.position)..self.position].iter_mut().rev() {
+            ir.undo(&mut step.edits);
+            step.deferred.iter().for_each(|deferred| pending.pop(deferred));
+        }
+        for step in &mut steps[self.position..position.max(self.position)] {
+            ir.redo(&mut step.edits);
+            step.deferred.iter().for_each(|deferred| pending.push(deferred));
         }
         self.position = position;
+        let next = steps.get(position).map(|step| step.stage).or(self.branch.driver.stage);
+        self.engine.stage = next.or(steps.last().map(|step| step.stage)).unwrap_or(0);
         self.engine.dominance = Dominance::default();
     }
 
@@ -135,6 +143,27 @@ impl Timeline {
     pub fn bindings(&mut self, ir: &mut Ir, Move { kind, root }: Move) -> Vec<Binding> {
         let id = kind.pattern().filter(|&id| id < self.patterns().all().len() && ir.is_live(root));
         id.map(|id| self.engine.explain(ir, id, root, &|_, _| None).bindings).unwrap_or_default()
+    }
+
+    /// The number of the stage that the next step is in, and that stage.
+    pub fn stage(&self) -> (usize, &Stage) {
+        (self.engine.stage, self.engine.stage())
+    }
+
+    /// During a dialect conversion, the ops that its target calls illegal and that nothing has replaced yet.
+    pub fn illegal_ops(&mut self, ir: &mut Ir) -> Vec<OpId> {
+        let driver = self.engine.stage().driver;
+        let mut ops: Vec<_> = ir.all_ops().filter(|&op| driver.is_conversion() && ir[op].block().is_some()).collect();
+        ops.retain(|&op| match self.engine.legality(ir, op, ir[op].origin() == Origin::Created) {
+            Ok(Legality::Unknown) => driver == DriverKind::FullConversion,
+            legality => legality == Ok(Legality::Illegal),
+        });
+        ops
+    }
+
+    /// During a dialect conversion, the ops that it has replaced or erased, which stay in the IR until it is committed.
+    pub fn replaced_ops(&self, ir: &Ir) -> Vec<OpId> {
+        self.engine.pending.replaced.keys().copied().filter(|&op| ir.is_live(op)).collect()
     }
 
     /// The patterns that have come to something that irscope lacks, each at the first op where it did.

@@ -59,6 +59,7 @@ impl Timeline {
                 }
                 (_, Some(missing)) => (Outcome::Off, format!("cannot run: {missing}")),
                 _ if !engine.enabled[id] => (Outcome::Off, "matches, but is switched off".to_owned()),
+                _ if !engine.stage_patterns().contains(&id) => (Outcome::Off, out_of_stage(engine, id)),
                 _ => choice.verdict(engine, ir, id, op),
             };
             verdicts.push(Verdict { pattern: id, outcome, sentence });
@@ -69,6 +70,15 @@ impl Timeline {
             Outcome::Fails(miss) => (2, miss.checks.saturating_sub(miss.passed) * 1000 / miss.checks.max(1)),
         });
         verdicts
+    }
+}
+
+fn out_of_stage(engine: &Engine, id: PatternId) -> String {
+    match engine.stages.iter().position(|stage| stage.all.contains(&id)) {
+        Some(own) => {
+            format!("matches, but runs in stage {} of its pass, and this is stage {}", own + 1, engine.stage + 1)
+        }
+        None => "matches, but its file never adds it to a set of patterns".to_owned(),
     }
 }
 
@@ -155,7 +165,12 @@ impl Patterns {
     pub fn roots(&self, ir: &mut Ir) -> Vec<OpId> {
         let mut engine = Engine::new(ir, &self.dialects, self.clone().into(), Default::default());
         let mut ops: Vec<_> = ir.all_ops().filter(|&op| ir[op].block().is_some()).collect();
-        ops.retain(|&op| engine.candidates(ir, op).iter().any(|&id| engine.matches(ir, id, op) == Ok(true)));
+        ops.retain(|&op| {
+            (0..engine.stages.len()).any(|stage| {
+                engine.stage = stage;
+                engine.candidates(ir, op).iter().any(|&id| engine.matches(ir, id, op) == Ok(true))
+            })
+        });
         ops
     }
 }

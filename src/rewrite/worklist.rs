@@ -13,9 +13,9 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    /// Starts over with every op but the outermost, so that they pop in written order. Gives those that have several
-    /// blocks, the first one last.
-    pub fn fill(&mut self, ir: &Ir) -> Vec<OpId> {
+    /// Starts over with every op but the outermost, so that they pop in written order, or else in the reverse of
+    /// post-order. Gives those that have several blocks, the first one last.
+    pub fn fill(&mut self, ir: &Ir, is_top_down: bool) -> Vec<OpId> {
         self.places.clear();
         self.stack.clear();
         let mut branching = Vec::new();
@@ -23,7 +23,12 @@ impl Worklist {
             branching.extend(ir.blocks_of(op).nth(1).map(|_| op));
             self.stack.extend(ir[op].block().map(|_| Some(op)));
         }
-        self.stack.reverse();
+        if is_top_down {
+            self.stack.reverse();
+        } else {
+            self.stack = ir.parts().iter().flat_map(|part| ir.walk_post_order(part.root)).map(Some).collect();
+            self.stack.retain(|op| op.is_some_and(|op| ir[op].block().is_some()));
+        }
         for (place, op) in self.stack.iter().flatten().enumerate() {
             self.places.insert(*op, place as u32);
         }

@@ -67,7 +67,7 @@ impl Rewriter<'_> {
     pub fn erase_block(&mut self, block: BlockId) -> Done {
         self.require_block(block)?;
         while let Some(last) = self.ir[block].last() {
-            self.erase(last)?;
+            self.erase_now(last)?;
         }
         self.ir[block].args().iter().try_for_each(|&arg| self.require_unused(arg))?;
         self.ir.erase_block(block);

@@ -2,14 +2,18 @@
 
 mod blocks;
 mod clone;
+mod deferred;
 mod record;
 
 pub use clone::Mapping;
+pub(crate) use deferred::CAST;
+pub(super) use deferred::Deferred;
 pub(super) use record::{Notice, Record};
 
 use rustc_hash::FxHashSet;
 
 use super::bound::value_text;
+use super::pattern::PatternId;
 use crate::dialect::Dialects;
 use crate::ir::{AttrId, BlockId, Def, Ir, NamedAttr, NewOp, OpId, Successor, TypeId, Use, ValueId};
 use crate::source::{Span, count};
@@ -58,12 +62,32 @@ pub struct Rewriter<'a> {
     pub insertion_point: Option<InsertionPoint>,
     root: OpId,
     pub(super) record: Record,
+    /// During a dialect conversion, what its earlier steps have put off.
+    pub(super) pending: Option<&'a Deferred>,
+    pub(super) pattern: Option<PatternId>,
 }
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn new(ir: &'a mut Ir, dialects: &'a Dialects, root: OpId) -> Self {
-        let insertion_point = ir[root].block().map(|block| InsertionPoint { block, next: Some(root) });
-        Rewriter { ir, dialects, insertion_point, root, record: Record::default() }
+    /// With a root that is not of `ir`, it can only intern.
+    pub(crate) fn new(ir: &'a mut Ir, dialects: &'a Dialects, root: OpId) -> Self {
+        let insertion_point =
+            ir.get_op(root).and_then(|op| op.block()).map(|block| InsertionPoint { block, next: Some(root) });
+        Rewriter { ir, dialects, insertion_point, root, record: Record::default(), pending: None, pattern: None }
+    }
+
+    /// The ops that it has made so far.
+    pub fn created(&self) -> &[OpId] {
+        &self.record.created
+    }
+
+    /// Whether the driver has been told that `op` is new or has changed.
+    pub fn has_announced(&self, op: OpId) -> bool {
+        self.record.notices.iter().any(|notice| matches!(notice, Notice::Visit(other) if *other == op))
+    }
+
+    /// Whether it has changed anything, or put a change off.
+    pub fn has_changed(&self) -> bool {
+        !self.ir.pending_edits().is_empty() || !self.record.deferred.replaced.is_empty()
     }
 
     /// The op at which the pattern is tried.
@@ -137,6 +161,7 @@ impl<'a> Rewriter<'a> {
     /// Has the driver visit `op` again, as the end of `modifyOpInPlace` does. The methods that change an op in place do
     /// not, as in MLIR.
     pub fn notify_modified(&mut self, op: OpId) {
+        self.record.modified.push(op);
         self.record.visit(self.ir, op);
     }
 
@@ -218,6 +243,9 @@ impl<'a> Rewriter<'a> {
                 format!("replaces {}, which has {has}, with {}", self.ir.op_name(op), count(values.len(), "value"));
             return Err(Refusal::new(Some(op), words));
         }
+        if self.is_converting() {
+            return self.defer_replacement(op, values.iter().copied().map(Some).collect());
+        }
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.ir[op].results()[index], value)?;
         }
@@ -226,6 +254,11 @@ impl<'a> Rewriter<'a> {
 
     /// Erases `op` and all that is inside it, unless something else still uses a value of theirs.
     pub fn erase(&mut self, op: OpId) -> Done {
+        if self.is_converting() { self.defer_replacement(op, Vec::new()) } else { self.erase_now(op) }
+    }
+
+    /// The same, even during a conversion.
+    pub fn erase_now(&mut self, op: OpId) -> Done {
         self.require_op(op)?;
         let ir = &*self.ir;
         let is_outside = |at: &Use| at.op != op && ir.ancestors(at.op).all(|outer| outer != op);

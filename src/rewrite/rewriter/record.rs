@@ -1,5 +1,6 @@
 //! What a step has done, for the driver, for its checks and for provenance.
 
+use super::Deferred;
 use crate::ir::{BlockId, Ir, OpId, Use, ValueId};
 
 /// What the worklist must hear of, if the step is kept.
@@ -17,6 +18,9 @@ pub(in crate::rewrite) struct Record {
     /// Outermost ops only.
     pub erased: Vec<OpId>,
     pub moved: Vec<OpId>,
+    /// Those that a pattern has said it changed in place.
+    pub modified: Vec<OpId>,
+    pub deferred: Deferred,
     /// With the value that was used before.
     pub rewired: Vec<(Use, ValueId)>,
     /// Ops whose list of operands, or the type of an operand or result, was changed in place.
