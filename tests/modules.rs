@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&str] = &[
     "sort",
     "source",
+    "tablegen",
     "ir",
     "cpp",
     "dialect",

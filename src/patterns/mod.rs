@@ -13,8 +13,9 @@ mod assist;
 pub mod pdll;
 mod sources;
 
+pub use crate::source::{Include, Source};
 pub use assist::{Completion, Completions, Hint};
-pub use sources::{Include, Source, Sources};
+pub use sources::Sources;
 
 use crate::dialect::Dialects;
 use crate::rewrite::Patterns;

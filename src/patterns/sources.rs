@@ -1,27 +1,6 @@
 //! The texts that patterns are read from.
 
-use std::rc::Rc;
-
-use crate::source::{Files, Span};
-
-/// A text and its name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
-    /// Its path, or what the user calls it.
-    pub name: String,
-    /// All of it.
-    pub text: Rc<str>,
-}
-
-impl Source {
-    /// The two together.
-    pub fn new(name: &str, text: impl Into<Rc<str>>) -> Self {
-        Source { name: name.to_owned(), text: text.into() }
-    }
-}
-
-/// Finds an included file, given the name of the file that includes it and the path as written there.
-pub type Include<'a> = &'a dyn Fn(&str, &str) -> Option<Source>;
+use crate::source::{Files, Include, Source, Span};
 
 /// All that one set of patterns is made from.
 #[non_exhaustive]

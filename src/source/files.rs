@@ -4,6 +4,25 @@ use super::{Diagnostic, LineIndex, Position, Span};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+/// A text and its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// Its path, or what the user calls it.
+    pub name: String,
+    /// All of it.
+    pub text: Rc<str>,
+}
+
+impl Source {
+    /// The two together.
+    pub fn new(name: &str, text: impl Into<Rc<str>>) -> Self {
+        Source { name: name.to_owned(), text: text.into() }
+    }
+}
+
+/// Finds an included file, given the name of the file that includes it and the path as written there.
+pub type Include<'a> = &'a dyn Fn(&str, &str) -> Option<Source>;
+
 /// Files laid end to end, so that a [`Span`] says which file it is in as well as where. The first starts at 0.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -44,6 +63,15 @@ impl Files {
         start.checked_add(u32::try_from(text.len() + 1).ok()?)?;
         self.files.push(File { name: name.to_owned(), text, start, lines: OnceCell::new() });
         self.files.last()
+    }
+
+    /// The place among these files that `span` is among `others`. Its file is added if none here has that name.
+    pub fn adopt(&mut self, others: &Files, span: Span) -> Option<Span> {
+        let theirs = others.file_of(span)?;
+        let known = self.files.iter().find(|file| file.name == theirs.name).map(|file| file.start);
+        let start = known.or_else(|| Some(self.add(&theirs.name, theirs.text.clone())?.start))?;
+        let local = theirs.local(span);
+        Some(Span { start: start + local.start, end: start + local.end })
     }
 
     /// In the order in which they were added.

@@ -19,7 +19,7 @@ pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_ot
 pub use decode::{MAX_INPUT_BYTES, decode};
 pub(crate) use decode::{invalid_bytes, too_large};
 pub use diagnostic::{Diagnostic, Severity};
-pub use files::{File, Files};
+pub use files::{File, Files, Include, Source};
 pub(crate) use foreign::foreign_format;
 pub(crate) use parts::{dump_header, split_parts};
 pub(crate) use position::Utf16Offsets;

@@ -27,9 +27,10 @@ pub use sketch::sketch;
 
 use std::rc::Rc;
 
-use super::sources::{Source, Sources};
+use super::sources::Sources;
 use crate::dialect::Dialects;
 use crate::rewrite::{Order, Pattern, Patterns};
+use crate::source::Source;
 use crate::source::{Diagnostic, File, Files, Span, did_you_mean};
 use ast::{Item, Name};
 use clauses::Body;
