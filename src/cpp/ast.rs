@@ -331,6 +331,11 @@ impl Function {
         count >= required && (count <= self.parameters.len() || has_pack || self.is_variadic)
     }
 
+    /// The tokens of its body.
+    pub fn tokens(&self) -> &[Token] {
+        if let Body::Text { tokens, range, .. } = &self.body { &tokens[range.clone()] } else { &[] }
+    }
+
     pub fn is_builtin(&self) -> bool {
         self.span == super::stop::NOWHERE
     }

@@ -38,8 +38,7 @@ impl Default for Builder {
     /// With the standard library.
     fn default() -> Self {
         let root = Scope { parent: None, name: Symbol::new(""), class: None, uses: Vec::new() };
-        let (names, definitions, host_members, macros, caches) = Default::default();
-        let program = Program { scopes: vec![root], names, definitions, host_members, macros, caches };
+        let program = Program { scopes: vec![root], ..Program::default() };
         let index = Index {
             program,
             namespaces: FxHashMap::default(),
@@ -137,11 +136,14 @@ impl Builder {
         id
     }
 
-    /// Gives the host's number to the built-in class of that name.
-    pub fn tag(&mut self, name: &str, tag: u32) -> Option<DefinitionId> {
-        let id = self.index.program.builtin_definition(name)?;
-        self.index.program.definitions[id.0 as usize].tag = tag;
-        Some(id)
+    /// Whether a class of that path has been declared.
+    pub fn has_class(&self, path: &str) -> bool {
+        self.index.find_scope(ScopeId::default(), &split_path(path), 0).is_some()
+    }
+
+    /// Lets a built-in function be named with any namespace, as one that a generated file declares there would be.
+    pub fn add_everywhere(&mut self, name: &str) {
+        self.index.program.everywhere.push(Symbol::new(name));
     }
 
     /// Notes that the host answers for members of this name.
@@ -157,9 +159,10 @@ impl Builder {
             index.program.scopes[scope.0 as usize].uses.extend(used);
         }
         for (qualifier, name, entry) in std::mem::take(&mut index.qualified) {
-            if let Some(scope) = index.find_scope(entry.scope, &qualifier, entry.file) {
-                index.insert(name, Entry { scope, ..entry });
-            }
+            // The class may be in a header that was not given.
+            let known = index.find_scope(entry.scope, &qualifier, entry.file);
+            let scope = known.unwrap_or_else(|| index.namespace(entry.scope, &qualifier));
+            index.insert(name, Entry { scope, ..entry });
         }
         index.program.names.values_mut().for_each(merge_prototypes);
         Program { macros: self.macros.into(), ..index.program }
@@ -297,8 +300,9 @@ impl Index {
                     [(name, _)] => (qualifier, name, entry(Item::Variable(Rc::new((template, variable))), true)),
                     _ => continue,
                 },
-                Declaration::Unread(names, stop) => {
+                Declaration::Unread(names, span, stop) => {
                     debug_assert!(file != 0, "{names:?} {}", stop.words);
+                    self.program.unread.push((span, stop.clone()));
                     let Some(&name) = names.first() else { continue };
                     (Vec::new(), name, entry(Item::Unread(stop), true))
                 }

@@ -10,6 +10,7 @@ use super::read::Macros;
 use super::stop::Stop;
 use super::symbol::Symbol;
 use super::types::{ClassId, Type};
+use super::value::{Callable, Value};
 
 /// These namespaces are taken to be the global one, since nearly every file uses them.
 pub(super) const GLOBAL_NAMESPACES: [&str; 3] = ["std", "llvm", "mlir"];
@@ -149,15 +150,21 @@ pub(super) struct Caches {
     pub class_ids: FxHashMap<(DefinitionId, Vec<Type>), ClassId>,
     pub environments: FxHashMap<EnvironmentKey, Rc<Environment>>,
     pub methods: FxHashMap<(ClassId, Symbol), Rc<Overloads>>,
+    pub types: FxHashMap<String, Type>,
     pub builtin_classes: FxHashMap<&'static str, Option<ClassId>>,
 }
 
+#[derive(Default)]
 pub struct Program {
     pub(super) scopes: Vec<Scope>,
     pub(super) names: FxHashMap<Symbol, Vec<Entry>>,
     pub(super) definitions: Vec<Definition>,
     /// The names of the members that the host knows from data, and no class declares.
     pub host_members: FxHashSet<Symbol>,
+    /// The declarations that could not be read, each with all of its text.
+    pub unread: Vec<(crate::source::Span, Box<Stop>)>,
+    /// The built-in names that are found in whichever namespace they are looked for.
+    pub(super) everywhere: Vec<Symbol>,
     /// Those that are defined after the last file, which a snippet may use.
     pub(super) macros: RefCell<Macros>,
     pub(super) caches: RefCell<Caches>,
@@ -207,6 +214,21 @@ impl Program {
             let environment = self.environment(entry.scope, entry.file, None, Vec::new());
             Some((Candidate { function: function.clone(), environment, distance: 0 }, self.scope(entry.scope).class))
         })
+    }
+
+    /// The built-in functions that the user's code may call, by their class or namespace, all sorted.
+    pub fn builtin_functions(&self) -> Vec<(String, Vec<&'static str>)> {
+        let mut scopes = std::collections::BTreeMap::<_, std::collections::BTreeSet<_>>::new();
+        for (name, entry) in
+            self.names.iter().flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry)))
+        {
+            let is_public =
+                entry.file == 0 && !name.as_str().starts_with(['_', '~']) && !name.as_str().starts_with("operator");
+            if is_public && matches!(&entry.item, Item::Function(function) if function.role == ast::Role::Plain) {
+                scopes.entry(self.scope_name(entry.scope)).or_default().insert(name.as_str());
+            }
+        }
+        scopes.into_iter().map(|(scope, names)| (scope, names.into_iter().collect())).collect()
     }
 
     pub(super) fn environment(
@@ -266,6 +288,19 @@ impl Program {
     pub fn case_name(&self, class: ClassId, value: i64) -> Option<Symbol> {
         let mut cases = self.definition_of(class).cases.iter();
         cases.find(|(_, case)| matches!(case, Case::Known(known) if *known == value)).map(|it| it.0)
+    }
+}
+
+impl Candidate {
+    /// The function as a value that code can call.
+    pub fn as_value(&self) -> Value {
+        let overloads = Overloads {
+            name: self.function.name,
+            candidates: vec![self.clone()],
+            arguments: Rc::default(),
+            class: None,
+        };
+        Value::Callable(Rc::new(Callable::Functions(Rc::new(overloads), Value::Void)))
     }
 }
 

@@ -7,8 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::ast::Function;
-use super::program::{Environment, Overloads};
-use super::stop::{Result, fault};
+use super::program::{Candidate, Environment, Overloads};
+use super::stop::{Result, Stop, fault};
 use super::symbol::Symbol;
 use super::types::{ClassId, Container, IntType, Type};
 use crate::source::Span;
@@ -34,6 +34,8 @@ pub enum Value {
     Ref(Place),
     /// What a local alias holds.
     Type(Rc<Type>),
+    /// What could not be worked out, and why. Using it stops the code.
+    Missing(Rc<Stop>),
 }
 
 /// Something of the host's, or the value of an enum.
@@ -171,6 +173,14 @@ impl Value {
         if let Value::Ref(place) = &self { place.get() } else { Ok(self) }
     }
 
+    /// The same, where the value is about to be used.
+    pub fn known(&self) -> Result<Value> {
+        match self.clone().load()? {
+            Value::Missing(stop) => Err(Box::new((*stop).clone())),
+            value => Ok(value),
+        }
+    }
+
     /// Where it is; for a temporary, a new variable.
     pub fn into_place(self) -> Place {
         if let Value::Ref(place) = self { place } else { Place::new(self) }
@@ -200,7 +210,7 @@ impl Value {
 
     pub fn ty(&self) -> Type {
         match self {
-            Value::Void | Value::Null | Value::Ref(_) | Value::Type(_) => Type::Auto,
+            Value::Void | Value::Null | Value::Ref(_) | Value::Type(_) | Value::Missing(_) => Type::Auto,
             Value::Bool(_) => Type::Bool,
             Value::Status(_) => Type::Status,
             Value::Int(_, ty) => Type::Int(*ty),
@@ -244,6 +254,16 @@ impl Value {
 
     pub fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = self { Some(text) } else { None }
+    }
+
+    /// What a lambda or the name of a function runs.
+    pub fn function(&self) -> Option<Candidate> {
+        match if let Value::Callable(callable) = self { &**callable } else { return None } {
+            Callable::Functions(overloads, _) => overloads.candidates.first().cloned(),
+            Callable::Closure { function, environment, .. } => {
+                Some(Candidate { function: function.clone(), environment: environment.clone(), distance: 0 })
+            }
+        }
     }
 
     pub fn handle(&self) -> Option<Handle> {

@@ -14,6 +14,9 @@ pub fn bundled_names() -> &'static [&'static str] {
 pub fn needed(texts: &[&str]) -> Vec<&'static str> {
     let mut wanted: Vec<_> = NAMES.iter().map(|name| ALWAYS.contains(name)).collect();
     for text in texts {
+        if ["Pat<", "Pattern", "Rewrite"].iter().any(|word| text.contains(word)) {
+            namespaces(text).for_each(|index| wanted[index] = true);
+        }
         let mut last = "";
         for (dot, _) in text.match_indices('.') {
             let before = &text.as_bytes()[..dot];
@@ -33,6 +36,23 @@ pub fn needed(texts: &[&str]) -> Vec<&'static str> {
         }
     }
     NAMES.iter().zip(wanted).filter_map(|(name, wanted)| wanted.then_some(*name)).collect()
+}
+
+/// The tables that DRR or C++ names as `Arith_AddIOp`, `TF::AddOp`, `namespace TFL` or `Dialect/Func/` do.
+fn namespaces(text: &str) -> impl Iterator<Item = usize> {
+    let plain = |name: &str| name.replace('_', "").to_ascii_lowercase();
+    let known: rustc_hash::FxHashMap<_, _> = NAMES.iter().map(|name| plain(name)).zip(0..).collect();
+    let mut previous = "";
+    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter_map(move |piece| {
+        let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let name = match (std::mem::replace(&mut previous, word), &piece[word.len()..]) {
+            // `llvm::` is the library, and `LLVM::` the dialect.
+            _ if word == "llvm" || word.len() > 60 => return None,
+            ("namespace", _) | ("Dialect", "/") | (_, ":") => word,
+            _ => word.split_once('_').filter(|_| word.ends_with("Op"))?.0,
+        };
+        known.get(&plain(name)).copied()
+    })
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -9,17 +9,25 @@
 //! assert_eq!(patterns.all()[0].root_name(), Some("toy.debug"));
 //! ```
 
+mod api;
 mod assist;
+mod cpp;
+mod language;
 pub mod pdll;
 mod sources;
 
 pub use crate::source::{Include, Source};
+pub use api::reference as cpp_reference;
 pub use assist::{Completion, Completions, Hint};
+pub use language::Language;
 pub use sources::Sources;
+
+use std::rc::Rc;
 
 use crate::dialect::Dialects;
 use crate::rewrite::Patterns;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, File, Span};
+use api::Library;
 
 /// The page of the manual that sets DRR beside PDLL. Errors about other pattern languages name it.
 pub const GUIDE: &str = "docs/drr-and-pdll.md";
@@ -29,13 +37,43 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
     let mut patterns = Patterns::default();
     patterns.dialects = dialects.clone();
     // The files that were given come first among all, in their order.
-    let given = sources.patterns.iter().map(|source| patterns.files.add(&source.name, source.text.clone()).cloned());
+    let all = sources.patterns.iter().chain(&sources.helpers);
+    let given = all.map(|source| patterns.files.add(&source.name, source.text.clone()).cloned());
     let Some(given) = given.collect::<Option<Vec<_>>>() else {
         patterns.report([Diagnostic::error(Span::default(), "the pattern files are too large")]);
         return patterns;
     };
-    given.iter().for_each(|file| pdll::compile(file, sources, dialects, &mut patterns));
+    let (own, helpers) = given.split_at(sources.patterns.len());
+    let language = |file: &File| Language::of(&file.name, &file.text);
+    let in_cpp: Vec<_> = own.iter().filter(|file| language(file) == Language::Cpp).chain(helpers).cloned().collect();
+    let mut library = None;
+    for file in own {
+        let mut library = || {
+            library
+                .get_or_insert_with(|| Rc::new(Library::new(&in_cpp, &mut patterns.files, sources, dialects)))
+                .clone()
+        };
+        match language(file) {
+            Language::Pdll => pdll::compile(file, sources, dialects, &mut patterns),
+            Language::Drr => {}
+            Language::Cpp => cpp::compile(file, &library(), &mut patterns),
+        }
+    }
     patterns
+}
+
+/// The text of all `sources` and of the PDLL files that they include, for [`dialect::needed`](crate::dialect::needed).
+pub fn all_text(sources: &Sources) -> String {
+    let (pdll, others): (Vec<_>, Vec<_>) =
+        sources.patterns.iter().cloned().partition(|it| Language::of(&it.name, &it.text) == Language::Pdll);
+    let read = load(&Sources { include: sources.include, ..Sources::new(pdll) }, &Dialects::default());
+    let texts = read
+        .files()
+        .all()
+        .iter()
+        .map(|file| &*file.text)
+        .chain(others.iter().chain(&sources.helpers).map(|it| &*it.text));
+    texts.collect::<Vec<_>>().join("\n")
 }
 
 impl Patterns {

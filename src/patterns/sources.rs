@@ -7,6 +7,8 @@ use crate::source::{Files, Include, Source, Span};
 pub struct Sources<'a> {
     /// Files whose patterns run.
     pub patterns: Vec<Source>,
+    /// C++ whose functions they may call, and whose own patterns stay off.
+    pub helpers: Vec<Source>,
     /// How their includes are found. The core opens no files itself.
     pub include: Include<'a>,
 }
@@ -14,7 +16,7 @@ pub struct Sources<'a> {
 impl Sources<'_> {
     /// Files that include only what is built in.
     pub fn new(patterns: Vec<Source>) -> Self {
-        Sources { patterns, include: &|_, _| None }
+        Sources { patterns, helpers: Vec::new(), include: &|_, _| None }
     }
 
     /// The file that the directive at `directive` means by `path`.

@@ -2,7 +2,7 @@
 
 use super::bound::Bound;
 use crate::ir::{Ir, OpId};
-use crate::source::Span;
+use crate::source::{Files, Span, count, shortened};
 
 /// The line of an op in the text that the reader sees.
 pub type LineOf<'a> = &'a dyn Fn(&Ir, OpId) -> Option<u32>;
@@ -81,6 +81,30 @@ pub struct Variable {
 }
 
 impl Explanation {
+    /// The lines that ran, each with the variables that have changed since the one before, and the console.
+    pub fn transcript(&self, files: &Files) -> String {
+        const MOST_LINES: usize = 200;
+        let mut text = String::new();
+        let first = self.lines.len().saturating_sub(MOST_LINES);
+        text.extend((first > 0).then(|| format!("  … {}\n", count(first, "earlier line"))));
+        for (at, line) in self.lines.iter().enumerate().skip(first) {
+            let indent = "  ".repeat(line.calls.len());
+            let earlier =
+                self.lines[..at].iter().rev().take(MOST_LINES).take_while(|it| it.calls.len() >= line.calls.len());
+            let before = earlier.into_iter().find(|it| it.calls == line.calls).map_or(&[][..], |it| &it.variables);
+            let is_known =
+                |own: &&Variable| before.iter().any(|it| it.binding.span == own.binding.span && it.text == own.text);
+            for variable in line.variables.iter().filter(|it| !is_known(it)) {
+                text += &format!("      {indent}  {} = {}\n", variable.binding.name, variable.text);
+            }
+            let statement = files.text(line.span).split_whitespace().collect::<Vec<_>>().join(" ");
+            text += &format!("{:>6}{indent}{}\n", files.position(line.span).line, shortened(&statement, 100));
+        }
+        text.extend((self.lines_left_out > 0).then(|| format!("  … {}\n", count(self.lines_left_out, "later line"))));
+        text.extend(self.console.trim_matches('\n').lines().map(|line| format!("  printed: {line}\n")));
+        text
+    }
+
     /// Drops what it says of ops and values that were made and then taken back.
     pub(super) fn forget_discarded(&mut self, ir: &Ir) {
         let is_gone = |bound: &Bound| {

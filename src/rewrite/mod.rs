@@ -39,7 +39,6 @@ pub use explanation::{Binding, Explanation, Line, LineOf, Mismatch, Variable};
 pub use inspection::Inspection;
 pub(crate) use pattern::Order;
 pub use pattern::{Failure, Legality, Materialization, Pattern, PatternId, Patterns, Program, Runner};
-pub(crate) use rewriter::CAST;
 pub use rewriter::{InsertionPoint, Mapping, Refusal, Rewriter};
 pub(crate) use stage::Member;
 pub use stage::{DriverKind, Stage};

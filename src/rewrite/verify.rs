@@ -7,8 +7,8 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::bound::value_text;
 use super::rewriter::Record;
 use crate::analysis::{Dominance, Finding, Violation, verify_signature};
-use crate::dialect::{Arity, Dialects, Slot, Trait, broadcast};
-use crate::ir::{Edit, Ir, OpId, TypeId, Use, ValueId};
+use crate::dialect::{Arity, Dialects, Slot, Trait, TypeRule, broadcast};
+use crate::ir::{Dim, Edit, Ir, OpId, TypeId, Use, ValueId};
 
 pub(super) struct Verifier<'a> {
     pub ir: &'a mut Ir,
@@ -29,12 +29,14 @@ impl Verifier<'_> {
         let ir = &*self.ir;
         record.rewired.iter().find_map(|&(at, old)| {
             let new = ir[at.op].operand(at.index as usize)?;
-            let (was, is) = (ir[old].ty()?, ir[new].ty()?);
+            let was = record.retyped.iter().find(|it| it.0 == old).map_or(ir[old].ty(), |it| it.1)?;
+            let is = ir[new].ty()?;
             if was == is
                 || ir[old].type_is_guess()
                 || ir[new].type_is_guess()
                 || !ir.is_live(at.op)
                 || self.still_broadcasts(at.op, was, is)
+                || self.takes_any_size(at.op, was, is)
             {
                 return None;
             }
@@ -42,6 +44,24 @@ impl Verifier<'_> {
             let message = format!("operand {} of {user} changes type, from {was} to {is}", at.index);
             Some(Finding { op: at.op, operand: Some(at.index), message })
         })
+    }
+
+    /// A size may become known or unknown, for an op that hands no value on and whose table ties no types together.
+    fn takes_any_size(&self, op: OpId, was: TypeId, is: TypeId) -> bool {
+        let context = &self.ir.context;
+        let Some((def, (was, is))) =
+            self.dialects.op(self.ir.op_name(op)).zip(context.shaped(was).zip(context.shaped(is)))
+        else {
+            return false;
+        };
+        let agree = |a: &Dim, b: &Dim| a == b || [a, b].contains(&&Dim::Dynamic);
+        let shapes = was.shape.as_ref().zip(is.shape.as_ref());
+        let is_free = def.flows.is_empty()
+            && !def.has(Trait::Terminator)
+            && !def.type_rules.iter().any(|rule| matches!(rule, TypeRule::Same(_)));
+        is_free
+            && (was.kind, was.element, &was.parameters) == (is.kind, is.element, &is.parameters)
+            && shapes.is_none_or(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)))
     }
 
     /// An op that broadcasts takes an operand of another shape, as long as all still give the shape of its result.

@@ -9,7 +9,9 @@ use crate::ir::{OpId, Part};
 use crate::layout::{self, Spelled, View, layout_with_text};
 use crate::link::State;
 use crate::passes::{FEWEST_DUMPS, Log};
+use crate::patterns::Language;
 use crate::rewrite::{self, EndKind, Patterns, Step, Timeline};
+use crate::sort::Sort;
 use crate::source::{self, Diagnostic, Severity, Span};
 use crate::syntax::{self, Parsed, Printed};
 
@@ -54,6 +56,44 @@ pub fn shareable(state: State, dialects: &Dialects) -> State {
     State { ir, ..state }.without_other_output()
 }
 
+/// A pattern as it is written. A C++ template is one, however many patterns are made of it.
+#[derive(Serialize)]
+pub struct PatternRow<'a> {
+    pub name: &'a str,
+    pub file: &'a str,
+    pub line: u32,
+    pub runs: bool,
+    pub why: Option<&'a str>,
+    /// The place that stops it, as `FILE:LINE:COL`.
+    pub at: Option<String>,
+}
+
+/// The patterns of the first `given` files, and those of other languages that those include, in written order.
+pub fn list_patterns(patterns: &Patterns, given: usize) -> Vec<PatternRow<'_>> {
+    let files = patterns.files();
+    let name_of = |span: Span| files.file_of(span).map_or("", |file| &file.name);
+    let is_cpp =
+        |span: Span| files.file_of(span).is_some_and(|file| Language::of(&file.name, &file.text) == Language::Cpp);
+    let in_cpp: Vec<_> = files.all().iter().map(|file| is_cpp(Span { start: file.start, end: file.start })).collect();
+    let mut all: Vec<_> = patterns.all().iter().map(|it| (files.index_of(it.head).unwrap_or(0), it)).collect();
+    all.retain(|&(file, _)| file < given || !in_cpp[file]);
+    // Of those made from one template, one that cannot run speaks for all.
+    all.order_by_key(|&(file, it)| (in_cpp[file].then_some((it.head, it.missing.is_none())),));
+    all.dedup_by(|a, b| in_cpp[a.0] && a.1.head == b.1.head);
+    let rows = all.into_iter().map(|(_, pattern)| PatternRow {
+        name: &pattern.name,
+        file: name_of(pattern.head),
+        line: files.position(pattern.head).line,
+        runs: pattern.missing.is_none(),
+        why: pattern.missing.as_deref(),
+        at: pattern.missing.as_ref().map(|_| pattern.missing_at.unwrap_or(pattern.head)).map(|span| {
+            let place = files.position(span);
+            format!("{}:{}:{}", name_of(span), place.line, place.col)
+        }),
+    });
+    rows.collect()
+}
+
 /// Patterns applied to one text.
 pub struct Rewrite {
     pub parsed: Parsed,
@@ -83,6 +123,8 @@ pub struct Remark {
 
 /// One faulty pattern can break the IR at thousands of steps.
 const REMARK_LIMIT: usize = 20;
+/// How many of the patterns that cannot run are named.
+const NAMED_MISSING: usize = 5;
 
 impl Rewrite {
     /// A run at step 0.
@@ -154,6 +196,20 @@ impl Rewrite {
             let tie = timeline.patterns().describe_tie(&step.tied_with);
             let message = format!("at step {number}, `{}` {tie}", timeline.title(step.kind));
             remarks.push(remark(false, head(step), message, Some(step.root)));
+        }
+        let all = timeline.patterns().all();
+        let missing: Vec<_> = all.iter().filter_map(|pattern| Some((pattern, pattern.missing.as_ref()?))).collect();
+        // One without a place has had its warning when it was read.
+        for (pattern, why) in missing.iter().filter(|it| it.0.missing_at.is_some()).take(NAMED_MISSING) {
+            remarks.push(remark(false, pattern.missing_at, format!("`{}` cannot run: {why}", pattern.name), None));
+        }
+        if let Some((first, _)) = missing.first() {
+            let message = format!(
+                "{} of {} left out; `irscope patterns` says why",
+                missing.len(),
+                source::count(all.len(), "pattern")
+            );
+            remarks.push(remark(false, Some(first.head), message, None));
         }
         for skipped in timeline.skipped() {
             let message = format!("`{}` {}", timeline.patterns()[skipped.pattern].name, skipped.reason);

@@ -32,6 +32,9 @@ pub struct Tables {
     /// Load a dialect table of your own (may be repeated)
     #[arg(long, value_name = "TABLE")]
     pub dialect: Vec<PathBuf>,
+    /// Look for included files in this folder too (may be repeated)
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include: Vec<PathBuf>,
     /// Use none of the built-in tables: read custom syntax by its structure alone
     #[arg(long)]
     no_dialects: bool,

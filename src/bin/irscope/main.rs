@@ -6,6 +6,7 @@ mod graph;
 mod io;
 mod link;
 mod passes;
+mod patterns;
 mod rewrite;
 mod text;
 
@@ -30,8 +31,10 @@ enum Command {
     Check(text::Check),
     /// Print the IR as text
     Print(text::Print),
-    /// Apply PDLL patterns, as MLIR's greedy driver would
+    /// Apply DRR, C++ or PDLL patterns, as MLIR's drivers would
     Rewrite(rewrite::Rewrite),
+    /// List the patterns of a file, and say why any cannot run
+    Patterns(patterns::List),
     /// List the uses of a value or symbol
     Uses(ask::Uses),
     /// List the ops and arguments that a query finds
@@ -63,6 +66,7 @@ fn run() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Print(command) => command.run(),
         Command::Rewrite(command) => command.run(),
+        Command::Patterns(command) => command.run(),
         Command::Uses(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Link(command) => command.run(),

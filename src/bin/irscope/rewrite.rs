@@ -5,23 +5,23 @@ use std::time::Instant;
 
 use irscope::dialect::Dialects;
 use irscope::ir::{Ir, OpId};
-use irscope::patterns::{self, Source, Sources};
 use irscope::rewrite::{Options, Outcome as Fate, Patterns};
 use irscope::source::{Diagnostic, LineIndex};
 use irscope::syntax::Parsed;
 use irscope::workspace::batch;
 
-use crate::io::{
-    Failure, Input, Outcome, display_name, output_json, output_text, read_checked, read_text, report, report_in, warn,
-};
+use crate::io::{Failure, Input, Outcome, output_json, output_text, report, report_in, warn};
+use crate::patterns::Support;
 
 #[derive(clap::Args)]
 pub struct Rewrite {
     #[command(flatten)]
     input: Input,
-    /// Patterns in PDLL (may be repeated)
+    /// Patterns in DRR (.td), C++ (.cpp, .cc) or PDLL (may be repeated)
     #[arg(long, value_name = "FILE", required = true)]
     patterns: Vec<PathBuf>,
+    #[command(flatten)]
+    support: Support,
     /// Print the steps instead of the IR
     #[arg(long, value_enum, value_name = "FORMAT")]
     trace: Option<Trace>,
@@ -77,22 +77,8 @@ impl Rewrite {
     }
 
     fn load(&self) -> Outcome<(Parsed, Dialects, Patterns)> {
-        let given = self.patterns.iter().map(|path| {
-            self.input.check_apart_from(path)?;
-            Ok(Source::new(&display_name(path), read_checked(path)?))
-        });
-        let include = |from: &str, name: &str| {
-            let path = Path::new(from).with_file_name(name);
-            Some(Source::new(&display_name(&path), read_text(&path).ok()?.0))
-        };
-        let mut sources = Sources::new(given.collect::<Outcome<_>>()?);
-        sources.include = &include;
-        // Included files can call for dialects too, and a first reading finds them.
-        let first = patterns::load(&sources, &Dialects::default());
-        let texts: Vec<_> = first.files().all().iter().map(|file| &*file.text).collect();
-        let (parsed, dialects) = self.input.load(&texts.join("\n"))?;
-        let patterns = patterns::load(&sources, &dialects);
-        Ok((parsed, dialects, patterns))
+        self.patterns.iter().try_for_each(|path| self.input.check_apart_from(path))?;
+        self.support.load(&self.patterns, &self.input.tables.include, |text| self.input.load(text))
     }
 
     fn rewrite(&self, job: &mut batch::Rewrite, dialects: &Dialects) -> Outcome {
@@ -143,6 +129,10 @@ impl Rewrite {
                     _ => (pattern.head, format!("{} {}", pattern.name, verdict.sentence)),
                 };
                 text += &timeline.patterns().files().render(&Diagnostic::note(span, words));
+                if let Some(inspection) = timeline.inspect(ir, verdict.pattern, op, &line_of) {
+                    text += &inspection.explanation.transcript(timeline.patterns().files());
+                    inspection.close(ir);
+                }
             }
         }
         output_text(&text)

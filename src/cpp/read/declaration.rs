@@ -21,8 +21,8 @@ pub enum Declaration {
     /// With the names before its own, as in `A::f`.
     Function(Vec<Symbol>, Function),
     Variable(Vec<Symbol>, Vec<TemplateParameter>, Variable),
-    /// What could not be read, with the words in its head.
-    Unread(Vec<Symbol>, Box<Stop>),
+    /// What could not be read, with the last word of its head and all of its text.
+    Unread(Vec<Symbol>, crate::source::Span, Box<Stop>),
 }
 
 pub fn declarations(tokens: &Rc<[Token]>) -> Vec<Declaration> {
@@ -69,8 +69,10 @@ impl Reader<'_> {
                     .iter()
                     .take(24)
                     .take_while(|token| !matches!(token.word(), "(" | "{" | ";" | "="));
-                members.push(Declaration::Unread(words.last().map(|token| token.text).into_iter().collect(), stop));
+                let names = words.last().map(|token| token.text).into_iter().collect();
+                let first = self.parser.peek().span;
                 self.recover();
+                members.push(Declaration::Unread(names, self.parser.since(first), stop));
             }
         }
         self.depth -= 1;

@@ -36,8 +36,10 @@ impl<H: Host> Machine<'_, H> {
             let cost = self.within(&candidate.environment, |machine| {
                 Ok(machine.arguments_cost(function, arguments, allows_user_defined))
             });
-            // A plain function is preferred to a template, and one without a body only if it fits better.
-            let is_generic = !function.template.is_empty() && function.specialization.is_none();
+            // A template is preferred only if template arguments are written, and one without a body if it fits better.
+            let is_generic = function.specialization.is_none()
+                && (function.template.is_empty() != overloads.arguments.is_empty()
+                    || overloads.candidates.iter().any(|it| it.function.specialization.is_some()));
             let cost = cost
                 .ok()
                 .flatten()
@@ -75,7 +77,7 @@ impl<H: Host> Machine<'_, H> {
                 match function.parameters.get(index).or(function.parameters.last().filter(|last| last.ty.is_pack)) {
                     Some(parameter) if parameter.ty.is_pack => 1,
                     Some(parameter) => {
-                        let ty = self.ty(&parameter.ty).ok()?;
+                        let ty = self.parameter_type(&parameter.ty).ok()?;
                         self.cost(argument, &ty, allows_user_defined)?
                     }
                     None => TO_ELLIPSIS,
@@ -113,7 +115,8 @@ impl<H: Host> Machine<'_, H> {
         this: Value,
         arguments: Vec<Value>,
     ) -> Result<Value> {
-        let this = if candidate.function.is_static { Value::Void } else { this };
+        let this =
+            if candidate.function.is_static || candidate.environment.class.is_none() { Value::Void } else { this };
         self.enter(&candidate.function, &candidate.environment, &[], overloads, this, arguments)
     }
 
@@ -137,6 +140,7 @@ impl<H: Host> Machine<'_, H> {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.locals.extend_from_slice(captures);
         let is_traced = self.enter_trace(function);
+        self.leniency.iter_mut().filter(|_| !function.is_builtin()).for_each(|it| it.entered.push(function.span));
         let result = self.nested(|machine| match function.body {
             Body::Library(_) | Body::Host(_) => machine.run_native(function, overloads, arguments),
             _ => machine.run_body(function, arguments),
@@ -160,6 +164,9 @@ impl<H: Host> Machine<'_, H> {
             let ty = self.ty(&parameter.ty)?;
             if let Some(argument) = arguments.get_mut(index) {
                 let value = std::mem::take(argument);
+                if self.leniency.is_some() {
+                    value.known()?;
+                }
                 *argument = if parameter.ty.is_reference && !parameter.ty.is_const {
                     self.bind(value, &parameter.ty, &ty)?
                 } else {
@@ -226,7 +233,7 @@ impl<H: Host> Machine<'_, H> {
                     (None, Some(default)) => self.eval(default)?,
                     (argument, _) => argument.unwrap_or_default(),
                 };
-                let ty = self.ty(&parameter.ty)?;
+                let ty = self.parameter_type(&parameter.ty)?;
                 self.bind(argument, &parameter.ty, &ty)?
             };
             self.declare(parameter.name, parameter.span, value);
@@ -257,7 +264,7 @@ impl<H: Host> Machine<'_, H> {
 
     /// Calls a lambda, a function by its name, or an object with `operator()`.
     pub(super) fn call_value(&mut self, callee: Value, arguments: Vec<Value>) -> Result<Value> {
-        match callee.clone().load()? {
+        match callee.known()? {
             Value::Callable(callable) => match &*callable {
                 Callable::Closure { function, environment, captures, this } => {
                     self.enter(function, environment, captures, None, this.clone(), arguments)
@@ -287,7 +294,7 @@ impl<H: Host> Machine<'_, H> {
         types: Rc<[Type]>,
         arguments: Vec<Value>,
     ) -> Result<Value> {
-        let loaded = object.clone().load()?;
+        let loaded = object.known()?;
         let ty = loaded.ty();
         let handle = loaded.handle();
         drop(loaded);
@@ -358,11 +365,10 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
-    /// The same for a member function.
-    pub fn parameter_types_of(&mut self, candidate: &Candidate) -> Result<Vec<Type>> {
-        self.within(&candidate.environment, |machine| {
-            candidate.function.parameters.iter().map(|it| machine.ty(&it.ty)).collect()
-        })
+    /// The type of each parameter of a function, or why it is not known.
+    pub fn parameter_types_of(&mut self, candidate: &Candidate) -> Vec<Result<Type>> {
+        let parameters = candidate.function.parameters.iter();
+        parameters.map(|parameter| self.within(&candidate.environment, |machine| machine.ty(&parameter.ty))).collect()
     }
 
     /// Ends the variables from `first` on, the last first, and runs their destructors.

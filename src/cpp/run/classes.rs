@@ -143,7 +143,7 @@ impl<H: Host> Machine<'_, H> {
 
     /// The field of a struct, or a half of a pair. It is an lvalue if `object` is.
     pub fn field(&mut self, object: &Value, name: Symbol) -> Result<Value> {
-        let ty = object.clone().load()?.ty();
+        let ty = object.known()?.ty();
         let index = match (&ty, name.as_str()) {
             (Type::Class(class), _) => self.layout(*class).field(name),
             (Type::Tuple(_), "first") => Some(0),

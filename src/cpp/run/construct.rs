@@ -104,7 +104,7 @@ impl<H: Host> Machine<'_, H> {
     fn make_class(&mut self, class: ClassId, arguments: Vec<Value>) -> Result<Value> {
         let layout = self.layout(class);
         let ty = Type::Class(class);
-        if let Some(stop) = &layout.missing {
+        if let Some(stop) = layout.missing.as_ref().filter(|_| self.leniency.is_none()) {
             return Err(stop.clone());
         }
         let constructors = self.methods(class, Symbol::new(""));
@@ -142,6 +142,15 @@ impl<H: Host> Machine<'_, H> {
             (_, Some(only), _) => self.convert_to(only, &ty),
             _ => self.no_constructor(&ty, &arguments),
         }
+    }
+
+    /// An object whose fields have their defaults, made without any constructor unless one takes no arguments.
+    pub fn default_object(&mut self, class: ClassId) -> Result<Value> {
+        self.make(&Type::Class(class), Vec::new(), false).or_else(|_| {
+            let fields = vec![Value::Void; self.layout(class).fields.len()];
+            let object = Place::new(Value::aggregate(Type::Class(class), fields));
+            self.default_fields(class, &object).and_then(|()| object.get())
+        })
     }
 
     fn no_constructor<T>(&mut self, ty: &Type, arguments: &[Value]) -> Result<T> {
@@ -191,7 +200,9 @@ impl<H: Host> Machine<'_, H> {
             if own.distance_to(*owner).is_some() && matches!(object.item(index).get()?, Value::Void) {
                 let value = self.within(&self.program.class(*owner).environment, |machine| {
                     machine.frame.this = Value::Ref(object.clone());
-                    machine.initial_value(field)
+                    machine.frame.is_builtin = machine.program.definition_of(*owner).file == 0;
+                    let value = machine.initial_value(field);
+                    machine.or_missing(value)
                 })?;
                 self.set(&object.item(index), value)?;
             }
@@ -209,7 +220,8 @@ impl<H: Host> Machine<'_, H> {
         for (name, initializer) in &block.initializers {
             if let Some(index) = name.plain().and_then(|name| layout.field(name)) {
                 let field = &layout.fields[index].0;
-                let value = self.initialized(field, initializer).at(name.span)?;
+                let value = self.initialized(field, initializer).at(name.span);
+                let value = self.or_missing(value)?;
                 self.set_field(&object, field, value)?;
                 continue;
             }

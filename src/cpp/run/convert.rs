@@ -37,7 +37,7 @@ impl<H: Host> Machine<'_, H> {
 
     fn standard_cost(&mut self, value: &Value, to: &Type, allows_user_defined: bool) -> Option<Cost> {
         Some(match (value, to) {
-            (_, Type::Auto) => GENERIC,
+            (_, Type::Auto) | (Value::Missing(_), _) => GENERIC,
             (Value::Ref(place), _) => return self.cost(&place.get().ok()?, to, allows_user_defined),
             (Value::Bool(_), Type::Bool) | (Value::Status(_), Type::Status) | (Value::String(_), Type::String) => 0,
             (Value::Float(_), Type::Float)
@@ -196,6 +196,7 @@ impl<H: Host> Machine<'_, H> {
             {
                 Ok(Handle { class: *class, ..*handle }.into())
             }
+            (Value::Missing(_), _) => Ok(value),
             (Value::Int(number, _), Type::Int(ty)) => Ok(Value::Int(ty.wrap(*number), *ty)),
             (Value::Aggregate(aggregate), _) if aggregate.ty == *to => Ok(value),
             _ => self.nested(|machine| machine.convert_slowly(value, to)),
@@ -277,6 +278,7 @@ impl<H: Host> Machine<'_, H> {
         match value {
             Value::Bool(holds) => Ok(*holds),
             Value::Ref(place) => self.truth(&place.get()?),
+            Value::Missing(_) => value.known().map(|_| false),
             Value::Null => Ok(false),
             Value::Handle(handle) if handle.is_null => Ok(false),
             Value::Pointer(_) | Value::Callable(_) | Value::Iterator(_) | Value::String(_) => Ok(true),

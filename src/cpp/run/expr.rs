@@ -103,7 +103,10 @@ impl<H: Host> Machine<'_, H> {
                 ExprKind::Expansion(pattern, names) => {
                     self.for_each_in_pack(names, |machine| machine.operand(pattern).map(|it| values.push(it)))?
                 }
-                _ => values.push(self.operand(argument)?),
+                _ => {
+                    let value = self.operand(argument);
+                    values.push(self.or_missing(value)?);
+                }
             }
         }
         Ok(values)
@@ -217,7 +220,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn dereference(&mut self, operand: Value) -> Result<Value> {
-        match operand.clone().load()? {
+        match operand.known()? {
             Value::Pointer(place) => Ok(Value::Ref(place)),
             Value::Iterator(cursor) => at_cursor(&cursor),
             Value::Null => fault("uses a null pointer"),

@@ -158,6 +158,8 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
                 let is_expanded = arguments.iter().any(|argument| matches!(argument.kind, ExprKind::Expansion(..)));
                 let count = (!is_expanded).then_some(arguments.len());
                 match &callee.kind {
+                    // What it is given only prints, and is run only as far as it can be.
+                    ExprKind::Name(path) if path.last().name.as_str() == "__debug" => return Ok(()),
                     ExprKind::Name(path) => this.name(path, count).at(path.span)?,
                     ExprKind::Member { of, name, .. } => {
                         this.expr(of).and_then(|()| this.member(name, count).at(name.span))?
@@ -202,7 +204,15 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
             {
                 Ok(())
             }
+            // A derived class may define what this one only declares.
+            Ok(Entity::Functions(overloads))
+                if overloads.candidates.iter().all(|it| matches!(it.function.body, Body::Absent))
+                    && overloads.class.is_some() =>
+            {
+                self.member(path, count)
+            }
             Ok(Entity::Functions(overloads)) => self.overloads(overloads, count),
+            Ok(Entity::Field(name)) => self.field(*name),
             Ok(Entity::Type(Type::Class(class))) => self.class(*class),
             Err(stop)
                 if stop.kind != StopKind::Fault
@@ -213,6 +223,16 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn field(&mut self, name: Symbol) -> Result<()> {
+        let Some(layout) = self.machine.frame.environment.class.map(|class| self.machine.layout(class)) else {
+            return Ok(());
+        };
+        let Some((field, owner)) = layout.field(name).map(|index| &layout.fields[index]) else { return Ok(()) };
+        let found = &mut *self.found;
+        self.machine
+            .within(&self.machine.program.class(*owner).environment, |machine| Checker { machine, found }.ty(&field.ty))
     }
 
     fn class(&mut self, class: ClassId) -> Result<()> {

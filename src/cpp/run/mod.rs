@@ -5,6 +5,7 @@ mod classes;
 mod construct;
 mod convert;
 mod expr;
+mod lenient;
 mod missing;
 mod names;
 mod operators;
@@ -12,6 +13,7 @@ mod statement;
 mod templates;
 mod trace;
 
+pub use lenient::Leniency;
 pub use missing::Requirements;
 pub use trace::Decision;
 
@@ -102,6 +104,10 @@ pub struct Machine<'p, H> {
     pub keeps_locals: bool,
     /// The call in the user's code that is being made.
     pub call_site: Span,
+    /// The latest `return` in the user's code.
+    pub last_return: Span,
+    /// While it is there, what cannot run is passed over.
+    pub leniency: Option<Leniency>,
     trace: Option<trace::Trace>,
     frame: Frame,
     locals: Vec<Local>,
@@ -117,6 +123,8 @@ impl<'p, H: Host> Machine<'p, H> {
             host,
             keeps_locals: false,
             call_site: NOWHERE,
+            last_return: NOWHERE,
+            leniency: None,
             trace: None,
             frame: Frame::new(environment, 0),
             locals: Vec::new(),
@@ -125,9 +133,16 @@ impl<'p, H: Host> Machine<'p, H> {
         }
     }
 
-    /// How much of [`MAX_STEPS`] has been used.
-    pub fn steps(&self) -> u64 {
-        self.steps
+    /// The type that `text` is in built-in code.
+    pub fn type_named(&mut self, text: &str) -> Result<Type> {
+        if let Some(known) = self.program.caches.borrow().types.get(text) {
+            return Ok(known.clone());
+        }
+        let written = super::read::type_from_text(text)?;
+        let environment = self.program.environment(ScopeId::default(), 0, None, Vec::new());
+        let ty = self.within(&environment, |machine| machine.ty(&written))?;
+        self.program.caches.borrow_mut().types.insert(text.to_owned(), ty.clone());
+        Ok(ty)
     }
 
     /// Runs `work` one level deeper.

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Host, Machine};
-use crate::cpp::ast::{Initializer, Path, Segment, TypeExpr, TypeKind, Variable};
+use crate::cpp::ast::{Initializer, Path, Role, Segment, TypeExpr, TypeKind, Variable};
 use crate::cpp::program::*;
 use crate::cpp::stop::{Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
@@ -43,7 +43,9 @@ impl<H: Host> Machine<'_, H> {
 
     fn look_up(&mut self, path: &Path) -> Result<Entity> {
         let is_global = |segment: &&Segment| GLOBAL_NAMESPACES.contains(&segment.name.as_str());
-        let skipped = path.segments[..path.segments.len() - 1].iter().take_while(is_global).count();
+        let is_everywhere = self.program.everywhere.contains(&path.last().name);
+        let qualifier = path.segments[..path.segments.len() - 1].iter();
+        let skipped = qualifier.take_while(|segment| is_everywhere || is_global(segment)).count();
         let (first, rest) = (&path.segments[skipped], &path.segments[skipped + 1..]);
         if let Some(entity) = if skipped == 0 { self.nearby(first, rest.is_empty())? } else { None }
             && let Some(found) = self.descend(entity, rest)?
@@ -201,6 +203,7 @@ impl<H: Host> Machine<'_, H> {
                 && (file != 0 || entry.file == 0 || class.is_some())
         };
         let mut entries: Vec<_> = program.entries(segment.name).iter().filter(is_usable).collect();
+        entries.retain(|entry| !matches!(&entry.item, Item::Function(function) if function.role == Role::Constructor));
         if entries.iter().any(|entry| entry.file == file && entry.is_internal) {
             entries.retain(|entry| entry.file == file || !entry.is_internal);
         }

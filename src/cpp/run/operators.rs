@@ -63,7 +63,7 @@ fn floats(operator: Operator, a: f64, b: f64, is_single: bool) -> Option<Value> 
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn binary(&mut self, operator: Operator, lhs: Value, rhs: Value) -> Result<Value> {
-        let (a, b) = (lhs.clone().load()?, rhs.clone().load()?);
+        let (a, b) = (lhs.known()?, rhs.known()?);
         match (operator, &a, &b) {
             (Operator::Comma, ..) => Ok(rhs),
             // The flags of an enum stay that enum.

@@ -38,7 +38,9 @@ impl<H: Host> Machine<'_, H> {
         if !matches!(statement.kind, StatementKind::Block(_) | StatementKind::Case(_) | StatementKind::Loop { .. }) {
             self.note_statement(statement.span);
         }
-        self.nested(|machine| machine.execute(statement)).at(statement.span)
+        self.nested(|machine| machine.execute(statement))
+            .at(statement.span)
+            .or_else(|stop| self.pass_over(statement, stop))
     }
 
     fn execute(&mut self, statement: &Statement) -> Result<Flow> {
@@ -57,9 +59,7 @@ impl<H: Host> Machine<'_, H> {
             StatementKind::RangeFor(variable, range, body) => self.range_for(variable, range, body, statement),
             StatementKind::Switch(condition, body) => self.scoped(|machine| machine.switch(condition, body)),
             StatementKind::Case(_) => Ok(Flow::Next),
-            StatementKind::Return(value) => {
-                value.as_ref().map_or(Ok(Value::Void), |value| self.returned(value)).map(Flow::Return)
-            }
+            StatementKind::Return(value) => self.run_return(value.as_ref(), statement),
             StatementKind::Break => Ok(Flow::Break),
             StatementKind::Continue => Ok(Flow::Continue),
         }
@@ -69,6 +69,14 @@ impl<H: Host> Machine<'_, H> {
         let value = Value::Type(Rc::new(self.ty(ty)?));
         self.locals.push(Local { name, span: statement.span, value, is_owned: false });
         Ok(Flow::Next)
+    }
+
+    fn run_return(&mut self, value: Option<&Expr>, statement: &Statement) -> Result<Flow> {
+        let value = value.map_or(Ok(Value::Void), |value| self.returned(value))?;
+        if !self.frame.is_builtin {
+            self.last_return = statement.span;
+        }
+        Ok(Flow::Return(value))
     }
 
     fn returned(&mut self, expr: &Expr) -> Result<Value> {
@@ -102,7 +110,9 @@ impl<H: Host> Machine<'_, H> {
             let place = self.locals[self.locals.len() - 1].value.clone().into_place();
             return self.eval(value).and_then(|closure| self.set(&place, closure));
         }
-        let value = self.initial_value(variable)?;
+        let value = self.initial_value(variable);
+        // Why it is missing is kept with it, and said only if it is used.
+        let value = self.or_missing(value)?;
         self.name_value(variable, value)
     }
 
@@ -147,7 +157,7 @@ impl<H: Host> Machine<'_, H> {
 
     /// A container with the elements of `value`: itself, or what lies between its `begin()` and its `end()`.
     pub(super) fn range(&mut self, value: Value) -> Result<Value> {
-        let loaded = value.clone().load()?;
+        let loaded = value.known()?;
         if loaded.is_range() {
             return Ok(value);
         } else if let Value::String(text) = &loaded {

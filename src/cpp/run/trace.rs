@@ -130,6 +130,7 @@ impl<H: Host> Machine<'_, H> {
         };
         match value {
             Value::Void => "void".to_owned(),
+            Value::Missing(_) => "not known".to_owned(),
             Value::Null => "null".to_owned(),
             Value::Bool(holds) if is_quoted => holds.to_string(),
             Value::Bool(holds) => u8::from(*holds).to_string(),

@@ -22,6 +22,7 @@ mod traps;
 
 pub(crate) use assist::mentions;
 pub use assist::{complete, describe};
+pub(super) use foreign::words;
 pub use prelude::PRELUDE;
 pub use sketch::sketch;
 

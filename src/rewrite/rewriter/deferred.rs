@@ -10,7 +10,7 @@ use super::{Done, InsertionPoint, Refusal, Rewriter};
 use crate::ir::{BlockId, Def, Ir, NewOp, OpId, TypeId, ValueId};
 use crate::rewrite::PatternId;
 
-pub(crate) const CAST: &str = "builtin.unrealized_conversion_cast";
+pub(in crate::rewrite) const CAST: &str = "builtin.unrealized_conversion_cast";
 
 /// What is put off until the commit. Each entry has the pattern that made it, whose type converter applies.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,7 @@ mod deferred;
 mod record;
 
 pub use clone::Mapping;
-pub(crate) use deferred::CAST;
-pub(super) use deferred::Deferred;
+pub(super) use deferred::{CAST, Deferred};
 pub(super) use record::{Notice, Record};
 
 use rustc_hash::FxHashSet;
@@ -210,6 +209,7 @@ impl<'a> Rewriter<'a> {
     /// Changes the type of a result or an argument in place.
     pub fn set_type(&mut self, value: ValueId, ty: TypeId) -> Done {
         self.require_value(value)?;
+        self.record.retyped.push((value, self.ir[value].ty()));
         self.ir.set_type(value, ty);
         self.record
             .reshaped

@@ -1,7 +1,7 @@
 //! What a step has done, for the driver, for its checks and for provenance.
 
 use super::Deferred;
-use crate::ir::{BlockId, Ir, OpId, Use, ValueId};
+use crate::ir::{BlockId, Ir, OpId, TypeId, Use, ValueId};
 
 /// What the worklist must hear of, if the step is kept.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,8 @@ pub(in crate::rewrite) struct Record {
     pub deferred: Deferred,
     /// With the value that was used before.
     pub rewired: Vec<(Use, ValueId)>,
+    /// With the type that it had before.
+    pub retyped: Vec<(ValueId, Option<TypeId>)>,
     /// Ops whose list of operands, or the type of an operand or result, was changed in place.
     pub reshaped: Vec<OpId>,
     /// Blocks that lost their last op, with that op.
