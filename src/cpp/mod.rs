@@ -25,7 +25,7 @@ mod value;
 pub use ast::{Body, Function, Operator, Parameter, Role};
 pub use builder::{Builder, Include};
 pub use library::{at_cursor, cursor};
-pub use program::{Candidate, ClassKind, DefinitionId, FileNumber, Overloads, Program};
+pub use program::{Candidate, ClassKind, DefinitionId, Environment, FileNumber, Overloads, Program};
 pub use read::{Kind as TokenKind, Token, is_word_byte, tokenize};
 pub use run::{Call, Decision, Host, Leniency, MAX_DEPTH, MAX_ELEMENTS, MAX_STEPS, Machine, Requirements, Runtime};
 pub use stop::{NOWHERE, Placed, Result, Stop, StopKind, fault, over_limit, unsupported};

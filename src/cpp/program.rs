@@ -303,9 +303,3 @@ impl Candidate {
         Value::Callable(Rc::new(Callable::Functions(Rc::new(overloads), Value::Void)))
     }
 }
-
-impl Environment {
-    pub fn file(&self) -> FileNumber {
-        self.file
-    }
-}

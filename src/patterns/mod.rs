@@ -12,6 +12,7 @@
 mod api;
 mod assist;
 mod cpp;
+mod drr;
 mod language;
 pub mod pdll;
 mod sources;
@@ -55,7 +56,10 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
         };
         match language(file) {
             Language::Pdll => pdll::compile(file, sources, dialects, &mut patterns),
-            Language::Drr => {}
+            Language::Drr => {
+                let records = crate::tablegen::evaluate(&Source::new(&file.name, file.text.clone()), sources.include);
+                drr::compile(file, &records, &library(), &mut patterns)
+            }
             Language::Cpp => cpp::compile(file, &library(), &mut patterns),
         }
     }

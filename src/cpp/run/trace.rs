@@ -42,6 +42,10 @@ impl<H: Host> Machine<'_, H> {
         self.trace.as_ref()?.decision.as_ref()
     }
 
+    pub fn forget_decision(&mut self) {
+        self.trace.iter_mut().for_each(|trace| trace.decision = None);
+    }
+
     /// The user's functions that are running, the outermost first.
     pub fn call_stack(&self) -> impl ExactSizeIterator<Item = Symbol> {
         self.trace.as_ref().map_or(&[][..], |trace| &trace.calls).iter().map(|call| call.0)

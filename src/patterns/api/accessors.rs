@@ -107,6 +107,15 @@ impl Machine<'_, Api<'_, '_>> {
         self.convert(value.into(), &ty)
     }
 
+    /// An op as its own class.
+    pub(in crate::patterns) fn op_value(&mut self, op: OpId) -> Result<Value> {
+        let class = self.host.library.catalog.op_class(self.ir().op_name(op)).map(|it| self.program.plain_class(it));
+        match class {
+            Some(class) => self.convert(op.into(), &Type::Class(class)),
+            None => self.typed(op, "OpState"),
+        }
+    }
+
     /// An attribute as its storage class, or as an `Attribute` if irscope lacks that.
     pub(in crate::patterns) fn stored(&mut self, attr: Option<AttrId>, storage: &str) -> Result<Value> {
         let is_attr = |machine: &mut Self, ty: &Type| matches!((ty, machine.program.builtin_class("Attribute")), (Type::Class(own), Some(base)) if machine.derives_from(*own, base));

@@ -14,7 +14,7 @@ use super::native::{Lacking, Rest, Through, Written, class_of};
 use super::rewriter::BuilderId;
 use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, unsupported};
 use crate::dialect::classes::{AttrClass, Presence};
-use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Trait, Var};
+use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SlotType, Trait, TypeRule, Var};
 use crate::ir::{Attr, AttrId, BlockId, Location, NamedAttr, NewOp, OpId, Successor, TypeId, ValueId};
 use crate::syntax;
 
@@ -290,6 +290,19 @@ impl<'r> Machine<'_, Api<'r, '_>> {
         let attrs = attrs.into_iter().map(|named| named.attr(self.context())).collect();
         Some(OpState { operands, attrs, regions, ..OpState::default() })
     }
+}
+
+/// Whether its table has any rule for the types of its results. One may still not apply to some operands.
+pub(in crate::patterns) fn can_infer(def: &OpDef) -> bool {
+    let is_ruled = |index: usize| {
+        let is_fixed = matches!(def.results[index].ty, SlotType::Fixed(_));
+        is_fixed
+            || def.type_rules.iter().any(|rule| match rule {
+                TypeRule::Same(vars) => vars.contains(&Var::Result(index)),
+                TypeRule::Derive { target, .. } => *target == Var::Result(index),
+            })
+    };
+    def.inference.is_some() || def.has(Trait::ConstantLike) || (0..def.results.len()).all(is_ruled)
 }
 
 fn inferred_types(ir: &mut crate::ir::Ir, def: &OpDef, new: &NewOp) -> Option<Vec<TypeId>> {

@@ -118,7 +118,7 @@ fn retyped(machine: &mut Machine<Api>, attr: AttrId, ty: TypeId) -> Result<AttrI
 
 impl Machine<'_, Api<'_, '_>> {
     /// A number attribute as a constant of rank 0. Any other stays as it is.
-    pub(super) fn as_tensor(&mut self, attr: AttrId) -> Result<AttrId> {
+    pub(in crate::patterns) fn as_tensor(&mut self, attr: AttrId) -> Result<AttrId> {
         let Attr::Number(_, element) = self.ir()[attr] else { return Ok(attr) };
         let ty = self.context().tensor(Some(Box::default()), element);
         dense(self, ty, &Sort::Attr.handle(attr.0.into(), 0).into())

@@ -1,10 +1,11 @@
 //! The user's C++ files, read together with the API.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::catalog::Catalog;
 use super::{Api, Run, Vm, native};
-use crate::cpp::{Builder, FileNumber, Machine, Program};
+use crate::cpp::{Builder, Candidate, Environment, FileNumber, Machine, Program};
 use crate::dialect::Dialects;
 use crate::patterns::{Source, Sources};
 use crate::rewrite::Rewriter;
@@ -36,12 +37,14 @@ const DIALECT_PRELUDES: &[(&str, &str)] = &[
 /// irscope has its own version of these.
 const OWN_HEADERS: [&str; 2] = ["mlir/", "llvm/"];
 const MAX_INCLUDES: usize = 500;
+/// What `mlir-tblgen` calls the function that adds the patterns of a DRR file.
+const GENERATED: &str = "populateWithGenerated";
 
 pub(in crate::patterns) struct Library {
     pub program: Program,
     pub catalog: Catalog,
-    /// Each file that was given, by its start among all files.
-    numbers: Vec<(u32, FileNumber)>,
+    /// Where the code that is generated from DRR stands: in the function that adds it, or else in a file of its own.
+    home: Result<Rc<Environment>, FileNumber>,
     pub requirements: RefCell<crate::cpp::Requirements>,
 }
 
@@ -49,7 +52,7 @@ fn builtin(dialects: &Dialects) -> (Builder, Catalog) {
     let mut builder = Builder::default();
     PRELUDE.iter().for_each(|text| builder.add_builtin(text));
     builder.add_natives(native::ALL.iter().map(|native| native.0));
-    builder.add_everywhere("populateWithGenerated");
+    builder.add_everywhere(GENERATED);
     let catalog = Catalog::new(&mut builder, dialects);
     let has_classes =
         |name: &str| dialects.classes.iter().any(|classes| classes.dialect == name && !classes.ops.is_empty());
@@ -61,8 +64,7 @@ impl Library {
     /// Reads `given`, which are among `files`, and adds the files that they include to those.
     pub fn new(given: &[File], files: &mut Files, sources: &Sources, dialects: &Dialects) -> Self {
         let (mut builder, catalog) = builtin(dialects);
-        let mut numbers = Vec::new();
-        let mut read: Vec<std::rc::Rc<str>> = Vec::new();
+        let mut read: Vec<Rc<str>> = Vec::new();
         // Headers come first, since the others use their macros.
         let is_header = |file: &&File| file.name.ends_with(".h") || file.name.ends_with(".hpp");
         for file in given.iter().filter(is_header).chain(given.iter().filter(|file| !is_header(file))) {
@@ -76,16 +78,33 @@ impl Library {
                 read.push(is_new.then(|| text.clone())?);
                 Some((text.clone(), files.add(&name, text)?.start))
             };
-            numbers.push((file.start, builder.add_file(&file.text, file.start, &mut include)));
+            builder.add_file(&file.text, file.start, &mut include);
         }
-        // C++ text in other languages is looked up as from one more file.
-        numbers.push((u32::MAX, builder.add_file("", 0, &mut |_, _| None)));
-        Library { program: builder.finish(), catalog, numbers, requirements: RefCell::default() }
+        let own_file = builder.add_file("", 0, &mut |_, _| None);
+        let program = builder.finish();
+        let adders = program
+            .functions()
+            .map(|it| it.0)
+            .filter(|it| it.function.tokens().iter().any(|token| token.word() == GENERATED));
+        // Pattern files come before helpers, and of those a pass's own file is commonly given last.
+        let rank = |it: &Candidate| {
+            let file = files.index_of(it.function.span).unwrap_or(usize::MAX);
+            (
+                file >= sources.patterns.len(),
+                file >= sources.patterns.len() + sources.helpers.len(),
+                usize::MAX - file,
+                it.function.span,
+            )
+        };
+        let home =
+            adders.filter(|it| !it.function.is_builtin()).min_by_key(rank).map(|it| it.environment).ok_or(own_file);
+        Library { program, catalog, home, requirements: RefCell::default() }
     }
 
-    /// The number of a file that was given. Any other has one of its own.
-    pub fn number(&self, file: &File) -> FileNumber {
-        self.numbers.iter().find(|it| it.0 == file.start).or(self.numbers.last()).map_or(0, |it| it.1)
+    /// C++ from a DRR pattern whose root is in `namespace`. See [`Program::snippet`].
+    pub fn snippet(&self, text: &str, start: u32, parameters: &[&str], is_test: bool, namespace: &str) -> Candidate {
+        let environment = self.home.clone().unwrap_or_else(|file| self.program.environment_in(file, namespace));
+        self.program.snippet(text, start, parameters, is_test, environment)
     }
 
     pub fn machine<'r, 'a>(&'r self, rewriter: &'r mut Rewriter<'a>) -> Vm<'r, 'a> {

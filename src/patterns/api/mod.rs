@@ -24,6 +24,8 @@ mod rewriter;
 mod run;
 mod types;
 
+pub(super) use accessors::attr_class;
+pub(super) use build::{OpState, can_infer};
 pub(super) use handles::FromValue;
 pub(super) use library::Library;
 pub use library::reference;

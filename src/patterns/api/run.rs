@@ -7,7 +7,7 @@ use super::handles::bound;
 use crate::cpp::{Decision, Machine, NOWHERE, Result, Runtime, Stop, StopKind, Value};
 use crate::ir::{OpId, ValueId};
 use crate::rewrite::{Binding, Explanation, Failure, InsertionPoint, Line, Mapping, Refusal, Variable};
-use crate::source::{Files, Span, shortened};
+use crate::source::{Span, shortened};
 
 /// The most lines that an attempt keeps, and the most bytes of its console.
 const MAX_LINES: usize = 5_000;
@@ -102,11 +102,10 @@ impl Machine<'_, Api<'_, '_>> {
     }
 
     /// The test that settled how the code went, in words, and its place.
-    pub(in crate::patterns) fn decision_in_words(&self, files: &Files) -> Option<(String, &Decision)> {
+    pub(in crate::patterns) fn decision_in_words(&self, text: &dyn Fn(Span) -> String) -> Option<(String, &Decision)> {
         let decision = self.last_decision()?;
-        let quote = |span: Span| {
-            shortened(&files.text(span).split_whitespace().collect::<Vec<_>>().join(" "), QUOTED_CHARACTERS)
-        };
+        let quote =
+            |span: Span| shortened(&text(span).split_whitespace().collect::<Vec<_>>().join(" "), QUOTED_CHARACTERS);
         let side = |(span, value): &(Span, Option<String>)| match value {
             Some(value) if *value != quote(*span) => Some(format!("`{}` is {value}", quote(*span))),
             _ => None,

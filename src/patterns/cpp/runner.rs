@@ -73,7 +73,7 @@ impl Linked {
         let head = instance.function.as_ref().map_or(instance.span, |it| it.function.span);
         let clause = Some(machine.last_return).filter(|&span| span != NOWHERE).unwrap_or(head);
         let (message, culprit) = machine.host.run.complaint.clone().unzip();
-        let test = machine.decision_in_words(&self.compiled.files).map(|it| it.0);
+        let test = machine.decision_in_words(&|span| self.compiled.files.text(span).to_owned()).map(|it| it.0);
         let sentence = match (message, test) {
             _ if !has_run => {
                 format!("{} is not among the ops that it is for", machine.ir().op_name(machine.host.rewriter.root()))

@@ -1,0 +1,70 @@
+//! Runs the rules of one DRR file on an IR.
+
+use std::rc::Rc;
+
+use super::code::Snippets;
+use super::matcher::{Attempt, Halt, Memo};
+use super::rule::Rule;
+use crate::dialect::Dialects;
+use crate::ir::Ir;
+use crate::patterns::api::Library;
+use crate::rewrite::{Explanation, Failure, LineOf, Program, Rewriter, Runner};
+use crate::source::Files;
+
+pub(super) struct Compiled {
+    pub library: Rc<Library>,
+    /// `None` for a pattern that cannot run.
+    pub rules: Vec<Option<Rule>>,
+    pub snippets: Snippets,
+    pub files: Files,
+}
+
+struct Linked {
+    compiled: Rc<Compiled>,
+    memo: Memo,
+}
+
+impl Program for Compiled {
+    fn link(self: Rc<Self>, _: &mut Ir, _: &Dialects) -> Box<dyn Runner> {
+        Box::new(Linked { compiled: self, memo: Memo::default() })
+    }
+}
+
+impl Runner for Linked {
+    fn match_and_rewrite(&mut self, index: usize, rewriter: &mut Rewriter) -> Result<(), Failure> {
+        let Compiled { library, rules, snippets, .. } = &*self.compiled;
+        let rule = rules[index].as_ref().ok_or(Failure::NoMatch)?;
+        let mut machine = library.machine(rewriter);
+        let mut attempt = Attempt::new(&mut machine, snippets, rule, &mut self.memo);
+        let outcome = match attempt.matches() {
+            Ok(()) => attempt.rewrite().and_then(|()| machine.check_contract(true)),
+            Err(Halt::Miss(_)) => return Err(Failure::NoMatch),
+            Err(Halt::Stop(stop)) => Err(stop),
+        };
+        Ok(outcome.map_err(|stop| snippets.placed(stop, rule.source.span))?)
+    }
+
+    fn explain(&mut self, index: usize, rewriter: &mut Rewriter, line_of: LineOf) -> Explanation {
+        let Compiled { library, rules, snippets, files } = &*self.compiled;
+        let is_root = |rule: &&Rule| *rule.source.name == *rewriter.ir.op_name(rewriter.root());
+        let Some(rule) = rules[index].as_ref().filter(is_root) else { return Explanation::default() };
+        let mut machine = library.machine(rewriter);
+        machine.start_explaining();
+        let mut attempt = Attempt::new(&mut machine, snippets, rule, &mut self.memo);
+        let outcome = attempt.matches();
+        let bindings = attempt.bindings();
+        let mismatch = match outcome {
+            Err(Halt::Miss(miss)) => Some(attempt.mismatch(&miss, files, line_of)),
+            Ok(()) => attempt.rewrite().ok().and(None),
+            Err(Halt::Stop(_)) => None,
+        };
+        let mut explanation =
+            Explanation { mismatch, bindings, ..machine.host.run.explanation.take().unwrap_or_default() };
+        // The lines of helpers are worth stepping through. A snippet is one expression, which the sentence has.
+        explanation.lines.retain(|line| snippets.locate(line.span) == Some(line.span));
+        for line in &mut explanation.lines {
+            line.calls.remove(0);
+        }
+        explanation
+    }
+}
