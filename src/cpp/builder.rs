@@ -216,8 +216,8 @@ impl Index {
                 self.program.entries(*name).iter().filter(|entry| entry.scope == outer).filter_map(|entry| match entry
                     .item
                 {
-                    Item::Namespace(scope) => Some((entry.file != file, scope)),
-                    Item::Class(id) => Some((entry.file != file, self.program.definition(id).scope)),
+                    Item::Namespace(scope) => Some(((entry.file != file, false), scope)),
+                    Item::Class(id) => Some(((entry.file != file, true), self.program.definition(id).scope)),
                     _ => None,
                 });
             found.min_by_key(|it| it.0).map(|it| it.1)

@@ -116,10 +116,21 @@ template <typename T = auto> struct less { bool operator()(T a, T b) { return a 
 template <typename T = auto> struct greater { bool operator()(T a, T b) { return a > b; } };
 template <typename T = auto> struct equal_to { bool operator()(T a, T b) { return a == b; } };
 
+template <typename T> struct complex {
+  T __real, __imaginary;
+  complex(T real = T(), T imaginary = T()) : __real(real), __imaginary(imaginary) {}
+  T real() { return __real; }
+  T imag() { return __imaginary; }
+  bool operator==(complex other) { return __real == other.__real && __imaginary == other.__imaginary; }
+};
+
+struct __iterator {};
+
 struct LogicalResult {
   static LogicalResult success(bool isSuccess = true) { return mlir::success(isSuccess); }
   static LogicalResult failure(bool isFailure = true) { return mlir::failure(isFailure); }
   bool succeeded() { return mlir::succeeded(*this); }
+  bool ok() { return succeeded(); }
   bool failed() { return mlir::failed(*this); }
 };
 
@@ -127,6 +138,8 @@ struct optional {
   auto &value() { return **this; }
   auto value_or(auto other) { if (has_value()) return **this; return other; }
   void reset() { *this = nullptr; }
+  bool ok() { return has_value(); }
+  LogicalResult status() { return success(has_value()); }
 };
 
 struct tuple {
@@ -406,6 +419,30 @@ template <typename T = auto, typename Result = T> struct StringSwitch {
   Result Default(Result value) { return __result.value_or(value); }
   operator Result() { return *__result; }
 };
+
+// What Abseil has under other names. A status that is not ok keeps no message.
+namespace absl {
+template <typename T> using Span = ArrayRef<T>;
+template <typename T> using StatusOr = optional<T>;
+template <typename T> using flat_hash_set = DenseSet<T>;
+template <typename K, typename V> using flat_hash_map = DenseMap<K, V>;
+template <typename T, int Inline> using InlinedVector = SmallVector<T>;
+using string_view = StringRef;
+using Status = LogicalResult;
+Status OkStatus() { return success(); }
+Status InternalError(StringRef message) { return failure(); }
+Status InvalidArgumentError(StringRef message) { return failure(); }
+Status UnimplementedError(StringRef message) { return failure(); }
+StringRef StrCat(auto... parts) { return join(map_range({parts...}, __text), ""); }
+int popcount(uint64_t bits) { return std::popcount(bits); }
+bool c_linear_search(auto &&range, auto value) { return is_contained(range, value); }
+bool c_all_of(auto &&range, auto test) { return all_of(range, test); }
+bool c_any_of(auto &&range, auto test) { return any_of(range, test); }
+bool c_none_of(auto &&range, auto test) { return none_of(range, test); }
+bool c_equal(auto &&a, auto &&b) { return equal(a, b); }
+void c_iota(auto &range, auto first) { iota(range.begin(), range.end(), first); }
+void c_sort(auto &&...arguments) { sort(arguments...); }
+} // namespace absl
 
 struct scope_exit {
   function __run;

@@ -62,6 +62,7 @@ impl<H: Host> Machine<'_, H> {
             Type::Container(Container::Set { .. }, _) => "DenseSet",
             Type::Container(Container::Map { .. }, _) => "DenseMap",
             Type::Tuple(_) => "tuple",
+            Type::Iterator => "__iterator",
             Type::String => "StringRef",
             Type::Status => "LogicalResult",
             _ => return None,

@@ -211,6 +211,10 @@ impl<H: Host> Machine<'_, H> {
         if entries.iter().any(|entry| !matches!(entry.item, Item::Using(_))) {
             entries.retain(|entry| !matches!(entry.item, Item::Using(_)));
         }
+        // `std::complex<T>` and a namespace `complex` are in one scope here.
+        if entries.iter().any(|entry| matches!(entry.item, Item::Namespace(_))) && entries.len() > 1 {
+            entries.retain(|entry| matches!(entry.item, Item::Namespace(_)) == segment.arguments.is_none());
+        }
         let Some(first) = entries.first() else { return Ok(None) };
         let arguments = self.template_arguments(segment)?;
         let outer = class.map(|class| program.class(class).environment.bindings.clone()).unwrap_or_default();

@@ -10,7 +10,7 @@ use super::Api;
 use super::attributes::Named;
 use super::catalog::Tag;
 use super::handles::{Sort, is_null, op_of};
-use super::native::{Lacking, Rest, Through, Written, class_of};
+use super::native::{Lacking, Rest, Through, Written, class_of, nth};
 use super::rewriter::BuilderId;
 use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, unsupported};
 use crate::dialect::classes::{AttrClass, Presence};
@@ -345,6 +345,15 @@ natives! {
         let fixed = m.host.rewriter.dialects.op(&name).map_or(0, |def| def.regions.iter().filter(|it| it.arity != Arity::Variadic).count());
         let regions = regions.saturating_sub(fixed);
         m.create_op(builder, &name, OpState { location: Some(location), types: Some(types), operands: vec![operands], attrs, successors, regions })?
+    };
+    "ValueRange OpState::getODSOperands(unsigned group)" => |m, op: OpId, group: usize| {
+        let ranges = m.host.rewriter.dialects.op(m.ir().op_name(op)).and_then(|def| def.operand_ranges(m.ir(), op));
+        let range = nth(ranges.or_unsupported("needs the operands that a table declares")?.into_iter(), group, "group")?;
+        m.ir()[op].operands().take(range.end).skip(range.start).collect::<Vec<_>>()
+    };
+    "ResultRange OpState::getODSResults(unsigned group)" => |m, op: OpId, group: usize| {
+        let ranges = m.host.rewriter.dialects.op(m.ir().op_name(op)).and_then(|def| def.result_ranges(m.ir(), op));
+        m.ir()[op].results()[nth(ranges.or_unsupported("needs the results that a table declares")?.into_iter(), group, "group")?].to_vec()
     };
     "Attribute __fold(Operation *op)" => |m, op: OpId| fold(m, op);
 

@@ -31,6 +31,7 @@ pub(super) const CORE_TRAITS: &[(&str, Option<Trait>)] = &[
     ("OpTrait::SameOperandsAndResultType", None),
     ("OpTrait::SameOperandsAndResultShape", None),
     ("OpTrait::SameOperandsAndResultElementType", None),
+    ("OpTrait::AlwaysSpeculatableImplTrait", None),
     ("CallOpInterface", None),
     ("DestinationStyleOpInterface", None),
     ("InferShapedTypeOpInterface", None),

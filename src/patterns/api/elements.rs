@@ -8,8 +8,7 @@ use crate::cpp::{self, Machine, Result, Runtime, Value, fault, unsupported};
 use crate::ir::{Attr, AttrId, Context, Elements, Number, Type, TypeId};
 
 fn elements(context: &Context, attr: AttrId) -> Result<Elements<'_>> {
-    let plain = context.elements(attr).filter(|elements| !elements.is_complex());
-    plain.map_or_else(
+    context.elements(attr).map_or_else(
         || {
             unsupported(format!(
                 "needs the elements of {}, which are not plain numbers",
@@ -68,6 +67,9 @@ fn values(machine: &mut Machine<Api>, attr: AttrId, wanted: &cpp::Type, most: us
     let context = &machine.ir().context;
     let ty = context.type_of(attr).or_fault("reads the elements of an attribute that has none")?;
     let (element, count) = (context.element_type(ty), count(context, ty)?.min(most));
+    if let Type::Complex(part) = context[element] {
+        return complex_values(machine, attr, part, wanted, count);
+    }
     machine.charge(count)?;
     let numbers: Vec<_> =
         if count == 0 { Vec::new() } else { elements(&machine.ir().context, attr)?.stored().take(count).collect() };
@@ -77,11 +79,53 @@ fn values(machine: &mut Machine<Api>, attr: AttrId, wanted: &cpp::Type, most: us
     Ok(Value::aggregate(cpp::Type::Container(cpp::Container::View, wanted.clone().into()), items))
 }
 
+fn complex_values(
+    machine: &mut Machine<Api>,
+    attr: AttrId,
+    part: TypeId,
+    wanted: &cpp::Type,
+    count: usize,
+) -> Result<Value> {
+    let inner = if let cpp::Type::Class(class) = wanted {
+        machine.program.class(*class).arguments.first().cloned()
+    } else {
+        None
+    };
+    let inner = inner.or_unsupported("reads complex elements as something else than `std::complex`")?;
+    machine.charge(count)?;
+    let element = |index: usize| {
+        let parts = [0, 1].map(|half| {
+            elements(&machine.ir().context, attr).map(|it| it.get(2 * index + half).unwrap_or(Number::Int(0)))
+        });
+        let parts =
+            parts.into_iter().map(|number| element_as(machine, number?, part, &inner)).collect::<Result<_>>()?;
+        machine.construct(wanted, parts)
+    };
+    Ok(Value::list((0..count).map(element).collect::<Result<Vec<_>>>()?))
+}
+
+/// A complex constant is kept as its text.
+fn complex_dense(machine: &mut Machine<Api>, ty: TypeId, part: TypeId, items: &[Value]) -> Result<AttrId> {
+    let [item] = items else { return unsupported("makes a complex constant that is no splat") };
+    let [real, imaginary] = item.items() else {
+        return unsupported("makes a complex constant of something else than `std::complex`");
+    };
+    let mut text = String::from("dense<(");
+    for (value, after) in [(real, ","), (imaginary, ")> : ")] {
+        machine.ir().context.writer().write_number(&mut text, number_of(&machine.host, value, part)?, part);
+        text += after;
+    }
+    text += &machine.context().type_text(ty);
+    machine.parse_attribute(&text)
+}
+
 fn dense(machine: &mut Machine<Api>, ty: TypeId, given: &Value) -> Result<AttrId> {
     let items = if given.is_range() { given.items() } else { std::slice::from_ref(given) };
     let context = &machine.ir().context;
     let element = context.element_type(ty);
-    if !matches!(context[element], Type::Integer { .. } | Type::Index | Type::Float(_)) {
+    if let Type::Complex(part) = context[element] {
+        return complex_dense(machine, ty, part, items);
+    } else if !matches!(context[element], Type::Integer { .. } | Type::Index | Type::Float(_)) {
         return unsupported(format!("makes a constant whose elements are {}", context.quoted_type(element)));
     }
     let count = count(context, ty)?;
@@ -133,6 +177,10 @@ natives! {
             return fault(format!("asks for the splat value of {}, which is no splat", m.context().attr_preview(attr, 40)));
         }
         values(m, attr, wanted.first(), 1)?.item(0)?
+    };
+    "bool ElementsAttr::__has_values()" => |m, attr: AttrId, wanted: Written| match values(m, attr, wanted.first(), 1) {
+        Err(stop) if stop.kind != cpp::StopKind::Fault && m.context().elements(attr).is_some_and(|it| !it.is_complex()) => return Err(stop),
+        first => first.is_ok(),
     };
     "DenseElementsAttr DenseElementsAttr::reshape(ShapedType type)" => |m, attr: AttrId, ty: TypeId| retyped(m, attr, ty)?;
 }

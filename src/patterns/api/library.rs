@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::catalog::Catalog;
-use super::{Api, Run, Vm, native};
+use super::{Api, Run, Vm, native, pass_options};
 use crate::cpp::{Builder, Candidate, Environment, FileNumber, Machine, Program};
 use crate::dialect::Dialects;
 use crate::patterns::{Source, Sources};
 use crate::rewrite::Rewriter;
-use crate::source::{File, Files};
+use crate::source::{File, Files, Span};
 
 const PRELUDE: [&str; 8] = [
     include_str!("prelude/support.h"),
@@ -31,6 +31,7 @@ const DIALECT_PRELUDES: &[(&str, &str)] = &[
     ("cf", include_str!("prelude/dialects/cf.h")),
     ("tensor", include_str!("prelude/dialects/tensor.h")),
     ("memref", include_str!("prelude/dialects/memref.h")),
+    ("complex", include_str!("prelude/dialects/complex.h")),
     ("linalg", include_str!("prelude/dialects/linalg.h")),
 ];
 
@@ -60,6 +61,15 @@ fn builtin(dialects: &Dialects) -> (Builder, Catalog) {
     (builder, catalog)
 }
 
+/// Of the files that a build generates, only the declarations of passes can be had: from the `.td` file beside them.
+fn included(sources: &Sources, files: &Files, directive: Span, path: &str) -> Option<Source> {
+    let Some(stem) = path.strip_suffix(".inc") else { return sources.included(files, directive, path) };
+    let stem = stem.strip_suffix(".h").filter(|stem| stem.to_ascii_lowercase().ends_with("passes"))?;
+    let definitions = sources.included(files, directive, &format!("{stem}.td"))?;
+    let records = crate::tablegen::evaluate(&definitions, sources.include);
+    Some(Source::new(&format!("{path} (from {})", definitions.name), pass_options::declarations(&records)))
+}
+
 impl Library {
     /// Reads `given`, which are among `files`, and adds the files that they include to those.
     pub fn new(given: &[File], files: &mut Files, sources: &Sources, dialects: &Dialects) -> Self {
@@ -69,10 +79,8 @@ impl Library {
         let is_header = |file: &&File| file.name.ends_with(".h") || file.name.ends_with(".hpp");
         for file in given.iter().filter(is_header).chain(given.iter().filter(|file| !is_header(file))) {
             let mut include = |path: &str, directive| {
-                let is_wanted = !OWN_HEADERS.iter().any(|it| path.starts_with(it))
-                    && !path.ends_with(".inc")
-                    && read.len() < MAX_INCLUDES;
-                let Source { name, text } = sources.included(files, directive, path).filter(|_| is_wanted)?;
+                let is_wanted = !OWN_HEADERS.iter().any(|it| path.starts_with(it)) && read.len() < MAX_INCLUDES;
+                let Source { name, text } = is_wanted.then(|| included(sources, files, directive, path))??;
                 // A file is read once, by whatever path it is reached.
                 let is_new = given.iter().all(|file| file.text != text) && !read.contains(&text);
                 read.push(is_new.then(|| text.clone())?);

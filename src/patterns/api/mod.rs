@@ -19,6 +19,7 @@ mod handles;
 mod library;
 mod numbers;
 mod ops;
+mod pass_options;
 mod registry;
 mod rewriter;
 mod run;

@@ -62,6 +62,10 @@ pub(super) fn number_of(api: &Api, value: &Value, ty: TypeId) -> Result<Number> 
     let mismatch =
         |what: String| fault(format!("gives {what} where a number of type {} is needed", context.quoted_type(ty)));
     let number = match value {
+        // An `APSInt`, which holds its bits first.
+        Value::Aggregate(object) if let Some(bits) = object.items.first().filter(|it| Sort::ApInt.of(it).is_some()) => {
+            return number_of(api, bits, ty);
+        }
         _ if let Some(float) = Sort::ApFloat.of(value) => match TypeId(float.extra) {
             own if own == ty => Number::Float(float.id),
             own => return mismatch(format!("an `APFloat` of {}", context.quoted_type(own))),

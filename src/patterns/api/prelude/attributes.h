@@ -11,6 +11,7 @@ struct TypeAttr : Attribute {};
 struct AffineMapAttr : Attribute { AffineMap getAffineMap() { return getValue(); } };
 
 struct IntegerAttr : TypedAttr {
+  using ValueType = APInt;
   static IntegerAttr get(Type type, int64_t value) { return __number(type, value); }
   static IntegerAttr get(Type type, APInt value) { return __number(type, value); }
   APInt getValue() { return __value(); }
@@ -27,6 +28,7 @@ struct BoolAttr : IntegerAttr {
   bool getValue() { return __value().getBoolValue(); }
 };
 struct FloatAttr : TypedAttr {
+  using ValueType = APFloat;
   static FloatAttr get(Type type, double value) { return __number(type, value); }
   static FloatAttr get(Type type, APFloat value) { return __number(type, value); }
   static double getValueAsDouble(APFloat value) { return value.convertToDouble(); }
@@ -132,6 +134,8 @@ struct ElementsAttr : TypedAttr {
   bool empty() { return size() == 0; }
   bool isSplat() { return llvm::isa<SplatElementsAttr>(*this) || !llvm::isa<DenseElementsAttr>(*this) && size() == 1; }
   template <typename T> auto value_begin() { return getValues<T>().begin(); }
+  template <typename T> auto tryGetValues() { return __has_values<T>() ? make_optional(getValues<T>()) : optional<auto>(); }
+  template <typename T> auto try_value_begin() { return __has_values<T>() ? make_optional(value_begin<T>()) : optional<auto>(); }
   template <typename T> auto value_end() { return getValues<T>().end(); }
 };
 struct DenseResourceElementsAttr : ElementsAttr {};
@@ -151,6 +155,7 @@ struct DenseElementsAttr : ElementsAttr {
 struct SplatElementsAttr : DenseElementsAttr {};
 struct DenseStringElementsAttr : DenseElementsAttr {};
 struct DenseIntOrFPElementsAttr : DenseElementsAttr {};
+using DenseTypedElementsAttr = DenseIntOrFPElementsAttr;
 struct DenseIntElementsAttr : DenseIntOrFPElementsAttr {
   template <typename T = auto> static DenseIntElementsAttr get(ShapedType type, auto values) { return llvm::cast<DenseIntElementsAttr>(__dense(type, values)); }
   auto begin() { return value_begin<APInt>(); }
@@ -161,6 +166,49 @@ struct DenseFPElementsAttr : DenseIntOrFPElementsAttr {
   auto begin() { return value_begin<APFloat>(); }
   auto end() { return value_end<APFloat>(); }
 };
+
+// `calculate` of the same element of each operand, as a constant of `type`. Null if an operand is not made of `Element`s.
+template <typename Element> Attribute __fold_elements(ArrayRef<Attribute> operands, Type type, auto calculate) {
+  using Number = typename Element::ValueType;
+  bool isSplat = true;
+  for (Attribute operand : operands) {
+    auto elements = dyn_cast_or_null<ElementsAttr>(operand);
+    if (elements ? !elements.__has_values<Number>() : !isa_and_nonnull<Element>(operand)) return {};
+    if (cast<TypedAttr>(operand).getType() != cast<TypedAttr>(operands[0]).getType()) return {};
+    isSplat &= !elements || elements.isSplat();
+  }
+  auto numbers = [&](Attribute it) -> SmallVector<Number> {
+    if (isa<Element>(it)) return {cast<Element>(it).getValue()};
+    if (isSplat) return {cast<ElementsAttr>(it).getSplatValue<Number>()};
+    return cast<ElementsAttr>(it).getValues<Number>();
+  };
+  if (!type) type = cast<TypedAttr>(operands[0]).getType();
+  SmallVector<auto> results;
+  for (auto [first, last] : zip(numbers(operands.front()), numbers(operands.back()))) {
+    optional<auto> result = calculate(first, last);
+    if (!result) return {};
+    results.push_back(*result);
+  }
+  return isa<ShapedType>(type) ? __dense(type, results) : __number(type, results[0]);
+}
+#define FOLDER template <typename Element, typename... Others> Attribute
+FOLDER constFoldUnaryOp(ArrayRef<Attribute> operands, Type type, auto calculate) {
+  return __fold_elements<Element>(operands, type, [&](auto only, auto) { return calculate(only); });
+}
+FOLDER constFoldUnaryOp(ArrayRef<Attribute> operands, auto calculate) { return constFoldUnaryOp<Element>(operands, Type(), calculate); }
+FOLDER constFoldUnaryOpConditional(auto... arguments) { return constFoldUnaryOp<Element>(arguments...); }
+FOLDER constFoldBinaryOp(ArrayRef<Attribute> operands, Type type, auto calculate) { return __fold_elements<Element>(operands, type, calculate); }
+FOLDER constFoldBinaryOp(ArrayRef<Attribute> operands, auto calculate) { return __fold_elements<Element>(operands, Type(), calculate); }
+FOLDER constFoldBinaryOpConditional(auto... arguments) { return constFoldBinaryOp<Element>(arguments...); }
+FOLDER constFoldCastOp(ArrayRef<Attribute> operands, Type type, auto calculate) {
+  if (isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape()) return {};
+  return __fold_elements<Element>(operands, type, [&](auto only, auto) {
+    bool isCast = true;
+    auto result = calculate(only, isCast);
+    return isCast ? make_optional(result) : optional<auto>();
+  });
+}
+#undef FOLDER
 
 struct Location : Attribute {};
 using LocationAttr = Location;

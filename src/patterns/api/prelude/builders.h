@@ -256,6 +256,16 @@ template <typename Op> __Matcher m_Op(auto... matchers) {
     return isa<Op>(op) && (each.empty() || equal(op->getOperands(), each, [](Value value, auto matcher) { return __match_value(value, matcher); }));
   }};
 }
+namespace detail {
+struct constant_int_predicate_matcher {
+  function predicate;
+  bool match(auto subject) { return __number_matcher<IntegerAttr>(predicate).match(subject); }
+};
+struct constant_float_predicate_matcher {
+  function predicate;
+  bool match(auto subject) { return __number_matcher<FloatAttr>(predicate).match(subject); }
+};
+} // namespace detail
 namespace matchers {
 __Matcher m_Any() { return {nullptr, nullptr, [](Value) { return true; }}; }
 __Matcher m_Any(Value *bound) { return {nullptr, nullptr, [=](Value value) { *bound = value; return true; }}; }

@@ -36,6 +36,12 @@ struct SmallVector {
   bool use_empty() { return all_of(*this, [](Value value) { return value.use_empty(); }); }
 };
 
+// What an iterator over uses has besides.
+struct __iterator {
+  Operation *getUser() { return (**this).getOwner(); }
+  OpOperand *getOperand() { return **this; }
+};
+
 struct OpOperand : __reference {
   void assign(Value value) { set(value); }
   bool is(Value value) { return get() == value; }
@@ -124,6 +130,7 @@ struct Operation : __reference {
   void setOperands(unsigned start, unsigned count, ValueRange values) { auto all = getOperands().vec(); all.__splice(start, count, values); setOperands(all); }
   void insertOperands(unsigned index, ValueRange values) { setOperands(index, 0, values); }
   void eraseOperands(unsigned index, unsigned count = 1) { setOperands(index, count, {}); }
+  void eraseOperands(BitVector erased) { for (unsigned index : reverse(erased.set_bits())) eraseOperands(index); }
   void eraseOperand(unsigned index) { eraseOperands(index); }
   void replaceUsesOfWith(Value from, Value to) { for (OpOperand &use : getOpOperands()) if (use.get() == from) use.set(to); }
 
@@ -259,6 +266,8 @@ struct Block : __reference {
   auto addArguments(TypeRange types, ArrayRef<Location> locations) { return map_to_vector(types, [&](Type type) { return addArgument(type, {}); }); }
   void eraseArgument(unsigned index) { __erase_argument(*this, getArgument(index)); }
   void eraseArguments(unsigned start, unsigned count) { while (count-- > 0) eraseArgument(start); }
+  void eraseArguments(function test) { for (BlockArgument argument : reverse(getArguments())) if (test(argument)) __erase_argument(*this, argument); }
+  void eraseArguments(BitVector erased) { eraseArguments([&](BlockArgument argument) { return erased.test(argument.getArgNumber()); }); }
   bool isEntryBlock() { return getParent()->front() == *this; }
   Block *getNextNode() { auto blocks = getParent()->getBlocks(); auto at = find(blocks, *this) + 1; return at == blocks.end() ? nullptr : *at; }
   auto getSuccessors() { return empty() ? BlockRange() : back().getSuccessors(); }
@@ -365,6 +374,10 @@ struct SymbolOpInterface : OpState {
   void setPublic() { setVisibility(SymbolTable::Visibility::Public); }
   void setPrivate() { setVisibility(SymbolTable::Visibility::Private); }
 };
+struct MemoryEffectOpInterface : OpState {
+  bool hasNoEffect() { return isMemoryEffectFree(*this); }
+};
+bool isPure(Operation *op) { return isMemoryEffectFree(op) && op->hasTrait<OpTrait::AlwaysSpeculatableImplTrait>(); }
 struct FunctionOpInterface : SymbolOpInterface {
   Type getFunctionType() { return (*this)->getAttrOfType<TypeAttr>("function_type").getValue(); }
   void setType(Type type) { (*this)->setAttr("function_type", TypeAttr::get(type)); }

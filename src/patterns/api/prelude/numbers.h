@@ -184,6 +184,8 @@ struct APSInt {
   APSInt operator~() { return __with(~__bits); }
 };
 
+template <typename T> using Complex = std::complex<T>;
+
 // The semantics of a float are its type.
 using fltSemantics = FloatType;
 enum class RoundingMode { TowardZero, NearestTiesToEven, TowardPositive, TowardNegative, NearestTiesToAway };

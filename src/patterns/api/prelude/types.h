@@ -153,6 +153,17 @@ struct UnrankedMemRefType : BaseMemRefType {
   static UnrankedMemRefType get(Type elementType, Attribute memorySpace) { return __shaped(1, nullopt, elementType, {memorySpace}); }
 };
 
+struct ShapedTypeComponents {
+  optional<SmallVector<int64_t>> __dims;
+  Type __element;
+  ShapedTypeComponents(Type element = {}) : __element(element) {}
+  ShapedTypeComponents(ShapedType type) : __element(type.getElementType()) { if (type.hasRank()) __dims = type.getShape(); }
+  ShapedTypeComponents(ArrayRef<int64_t> dims, Type element = {}, Attribute encoding = {}) : __dims(dims), __element(element) {}
+  bool hasRank() { return __dims.has_value(); }
+  ArrayRef<int64_t> getDims() { return *__dims; }
+  Type getElementType() { return __element; }
+};
+
 Type getElementTypeOrSelf(Type type) { return __element_type_or_self(type); }
 Type getElementTypeOrSelf(Value value) { return __element_type_or_self(value.getType()); }
 Type getElementTypeOrSelf(Attribute attr) { auto typed = dyn_cast<TypedAttr>(attr); return typed ? getElementTypeOrSelf(typed.getType()) : Type(); }
