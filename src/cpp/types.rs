@@ -78,6 +78,10 @@ pub enum Type {
     Class(ClassId),
     /// A template argument that is a value.
     Constant(i64),
+    /// One that is a string.
+    Text(Rc<str>),
+    /// The name of one that is not defined, where the code is run leniently.
+    Undefined(Rc<str>),
     /// The arguments of `typename... Ts`, or the type of the values of `args...`.
     Pack(Rc<[Type]>),
 }

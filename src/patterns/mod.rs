@@ -48,7 +48,9 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
     let language = |file: &File| Language::of(&file.name, &file.text);
     let in_cpp: Vec<_> = own.iter().filter(|file| language(file) == Language::Cpp).chain(helpers).cloned().collect();
     let mut library = None;
-    for file in own {
+    // C++ may add a pattern of a DRR file by its name.
+    let (late, early): (Vec<_>, Vec<_>) = own.iter().partition(|file| language(file) == Language::Cpp);
+    for file in early.into_iter().chain(late) {
         let mut library = || {
             library
                 .get_or_insert_with(|| Rc::new(Library::new(&in_cpp, &mut patterns.files, sources, dialects)))

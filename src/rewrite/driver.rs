@@ -33,6 +33,8 @@ enum Phase {
 pub(super) struct Driver {
     /// `None` until it starts, in whichever stage the IR is then.
     pub stage: Option<usize>,
+    /// How often this stage has run before. A conversion in a loop runs again as long as it changes anything.
+    round: usize,
     conversion: Conversion,
     phase: Phase,
     sweeps: u32,
@@ -56,8 +58,10 @@ impl Driver {
         let is_conversion = engine.stage().driver.is_conversion();
         let found =
             if is_conversion { self.conversion.find(engine, ir, visits) } else { self.find(engine, ir, visits) };
-        if found.as_ref().is_err_and(|end| !end.kind.is_failure()) && engine.stage + 1 < engine.stages.len() {
-            *self = Driver { stage: Some(engine.stage + 1), edits: self.edits, ..Driver::default() };
+        let again = self.changed && is_conversion && self.round < engine.stage().repeats;
+        if found.as_ref().is_err_and(|end| !end.kind.is_failure()) && (again || engine.stage + 1 < engine.stages.len()) {
+            let (stage, round) = if again { (engine.stage, self.round + 1) } else { (engine.stage + 1, 0) };
+            *self = Driver { stage: Some(stage), round, edits: self.edits, ..Driver::default() };
             return Ok(None);
         }
         let Some(mut attempt) = found? else { return Ok(None) };

@@ -17,6 +17,8 @@ pub struct Stage {
     pub driver: DriverKind,
     /// The call that runs it.
     pub span: Span,
+    /// How often a loop runs it again.
+    pub(crate) repeats: usize,
     /// In the order in which they were added.
     pub(crate) members: Vec<Member>,
     /// The program that knows its target, and its number there.
@@ -38,12 +40,14 @@ pub enum DriverKind {
     FullConversion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Member {
     /// By its index in the program of the stage.
     Pattern(usize),
     /// All patterns that are tied to no stage, such as those of a DRR file.
     Unstaged,
+    /// The one of those that has this name.
+    Named(String),
 }
 
 impl DriverKind {
@@ -74,13 +78,15 @@ impl Patterns {
         let mut unstaged: Vec<_> = (0..self.all().len()).filter(|&id| !self[id].is_staged).collect();
         unstaged
             .order_by_key(|&id| (self[id].program, if let Order::Added { rank } = self[id].order { rank } else { 0 }));
-        let mut order = Vec::new();
+        let mut order = Vec::<PatternId>::new();
         for member in &stage.members {
             match member {
                 Member::Pattern(index) => order.push(first + index),
-                Member::Unstaged => order.append(&mut unstaged),
+                Member::Unstaged => order.extend(&unstaged),
+                Member::Named(name) => order.extend(unstaged.iter().filter(|&&id| self[id].name == *name)),
             }
         }
+        let mut order: Vec<_> = order.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
         order.order_by_key(|&id| {
             let is_merged = matches!(self[id].order, Order::DecisionTree { .. });
             (Reverse(self[id].benefit), if is_merged { 2 } else { usize::from(self[id].root_name.is_none()) })

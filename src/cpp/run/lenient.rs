@@ -45,6 +45,11 @@ impl<H: Host> Machine<'_, H> {
         self.ty(ty).or_else(|stop| if self.leniency.is_some() { Ok(Type::Auto) } else { Err(stop) })
     }
 
+    pub(super) fn template_argument(&mut self, ty: &TypeExpr) -> Result<Type> {
+        let undefined = ty.path().filter(|_| self.leniency.is_some() && !self.frame.is_builtin);
+        self.ty(ty).or_else(|stop| undefined.map(|path| Type::Undefined(path.text().into())).ok_or(stop))
+    }
+
     /// Goes on after `statement` has stopped, if that is allowed. A test that cannot be made is taken to hold.
     pub(super) fn pass_over(&mut self, statement: &Statement, stop: Box<Stop>) -> Result<Flow> {
         match &mut self.leniency {

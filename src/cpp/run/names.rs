@@ -112,7 +112,12 @@ impl<H: Host> Machine<'_, H> {
             (_, Some(ty)) => ty.clone(),
             _ => return environment.class.map_or(Ok(None), |class| self.member(class, segment)),
         };
-        Ok(Some(if let Type::Constant(value) = ty { Entity::Constant(Value::long(value)) } else { Entity::Type(ty) }))
+        Ok(Some(match ty {
+            Type::Constant(value) => Entity::Constant(Value::long(value)),
+            Type::Text(text) => Entity::Constant(Value::String(text)),
+            Type::Undefined(name) if !self.frame.is_builtin => return unsupported(format!("needs `{name}`, which is not defined")),
+            _ => Entity::Type(ty),
+        }))
     }
 
     /// What the path means in each of `scopes` that has it. Functions of all come as one set, the nearest first.
@@ -327,6 +332,7 @@ impl<H: Host> Machine<'_, H> {
             TypeKind::Value(expr) => Type::Constant(self.eval_integer(expr)?),
             TypeKind::Named(path) => match &*self.resolve(path)? {
                 Entity::Type(ty) => ty.clone(),
+                Entity::Constant(Value::String(text)) => Type::Text(text.clone()),
                 Entity::Constant(value) if as_argument(value).is_some() => as_argument(value).unwrap_or_default(),
                 _ => {
                     return unsupported(format!(

@@ -40,7 +40,7 @@ impl<H: Host> Machine<'_, H> {
         for ty in written {
             match ty.is_pack {
                 true => self.for_each_in_pack(&[], |machine| machine.ty(ty).map(|ty| types.push(ty)))?,
-                false => types.push(self.ty(ty)?),
+                false => types.push(self.template_argument(ty)?),
             }
         }
         match types.iter().any(|ty| is_too_large(ty, &mut { MAX_TYPE_SIZE })) || types.len() > 10 * MAX_TYPE_SIZE {

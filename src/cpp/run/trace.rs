@@ -211,6 +211,8 @@ impl<H: Host> Machine<'_, H> {
             Type::Pack(types) => list(types),
             Type::Class(class) => self.class_name(*class),
             Type::Constant(value) => value.to_string(),
+            Type::Text(text) => format!("{text:?}"),
+            Type::Undefined(name) => name.to_string(),
             Type::String => "StringRef".to_owned(),
             Type::Status => "LogicalResult".to_owned(),
             Type::Callable => "function".to_owned(),

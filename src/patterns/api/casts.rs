@@ -198,6 +198,10 @@ fn has_trait(api: &Api, op: OpId, name: &str) -> Result<bool> {
 
 pub(super) fn is_instance(api: &Api, handle: Handle, tag: u32) -> Result<bool> {
     let ir = &*api.rewriter.ir;
+    // The op that a pass is run on is whatever the pass takes it for.
+    if api.registry.is_some() && handle.sort == Sort::Op as u8 {
+        return Ok(true);
+    }
     let op = || (handle.sort == Sort::Op as u8).then(|| op_of(api, handle)).transpose();
     Ok(match api.library.catalog.tag(tag) {
         Some(Tag::Builtin(number)) => BUILTIN_CLASSES[*number].1.holds(api, handle)?,

@@ -1,5 +1,7 @@
 //! What a pass registers while it is set up: its sets of patterns, and the drivers that it runs them with.
 
+use std::rc::Rc;
+
 use super::Api;
 use super::handles::Sort;
 use super::native::{Lacking, Rest, Written, class_of, nth};
@@ -26,6 +28,8 @@ pub(in crate::patterns) enum Entry {
     Pattern(ClassId, std::result::Result<Place, Box<Stop>>, Span),
     /// `populateWithGenerated`, which adds those of a DRR file.
     Generated(Span),
+    /// A class that is not defined, which may be one of those.
+    Named(Rc<str>, Span),
 }
 
 pub(in crate::patterns) struct Applied {
@@ -76,7 +80,14 @@ natives! {
         Sort::PatternSet.handle(sets.len() as u64 - 1, 0)
     };
     "RewritePatternSet &RewritePatternSet::__add(...)" => |m, set: Value, written: Written, rest: Rest| {
-        written.classes().try_for_each(|class| m.add_pattern(&set, class?, rest.0.clone()))?;
+        let span = m.call_site;
+        for ty in written.0.iter() {
+            m.call_site = span;
+            match ty {
+                Type::Undefined(name) => m.pattern_set(&set)?.push(Entry::Named(name.clone(), span)),
+                _ => m.add_pattern(&set, class_of(ty)?, rest.0.clone())?,
+            }
+        }
         set
     };
     "RewritePatternSet &RewritePatternSet::__add_given(auto given, auto benefit = 1)" => |m, set: Value, given: Value, benefit: Value| {
@@ -108,5 +119,5 @@ natives! {
         Value::Status(true)
     };
     // It stands for the op that a pass is run on, and nothing can be asked of it.
-    "Operation *getOperation()" => |m| m.registry().map(|_| crate::ir::OpId::default())?;
+    "OpState getOperation()" => |m| m.registry().map(|_| crate::ir::OpId::default())?;
 }

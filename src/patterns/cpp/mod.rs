@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::api::Library;
 use crate::ir::Ir;
-use crate::rewrite::{Patterns, Rewriter};
+use crate::rewrite::{Pattern, Patterns, Rewriter};
 use crate::source::{Diagnostic, File, Span};
 use runner::Compiled;
 use setup::Setup;
@@ -25,6 +25,11 @@ pub(super) fn compile(file: &File, library: &Rc<Library>, all: &mut Patterns) {
         let message =
             "no pattern is defined here; expected a `matchAndRewrite`. A file of helpers goes with `--helpers`";
         diagnostics.push(Diagnostic::warning(Span { start: file.start, end: file.start }, message));
+    }
+    for (name, span) in &setup.undefined {
+        let is_known = |known: &Pattern| name.rsplit("::").next() == Some(&known.name);
+        let message = format!("`{name}` is left out, since it is not defined; add the file that defines it");
+        diagnostics.extend((!all.all().iter().any(is_known)).then(|| Diagnostic::warning(*span, message)));
     }
     let stages = setup.stages.iter().map(|it| it.stage.clone()).collect();
     let missing = patterns.iter().map(|pattern| pattern.missing.is_some()).collect();

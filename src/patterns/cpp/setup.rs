@@ -35,6 +35,8 @@ pub(super) struct Setup {
     pub instances: Vec<Instance>,
     pub stages: Vec<Applied>,
     pub skipped: Vec<(Span, Box<Stop>)>,
+    /// The patterns that are added by a name which the C++ does not define.
+    pub undefined: Vec<(Rc<str>, Span)>,
     /// What tells the instances apart, so that one which two stages add is one.
     keys: Vec<String>,
 }
@@ -65,9 +67,10 @@ impl Setup {
         for applied in &drivers {
             let members = self.members(machine, file, &applied.entries, true);
             let stage = Stage { driver: applied.driver, span: applied.span, members, ..Stage::default() };
-            // A loop around a driver only goes on until nothing changes.
-            if !stage.members.is_empty() && self.stages.last().is_none_or(|last| last.stage != stage) {
-                self.stages.push(Applied { stage, target: applied.target.clone(), is_assumed: false });
+            match self.stages.last_mut() {
+                Some(last) if (&last.stage.members, last.stage.span) == (&stage.members, stage.span) => last.stage.repeats += 1,
+                _ if stage.members.is_empty() => {}
+                _ => self.stages.push(Applied { stage, target: applied.target.clone(), is_assumed: false }),
             }
             sets[applied.set].clear();
         }
@@ -94,6 +97,10 @@ impl Setup {
     fn members(&mut self, machine: &mut Vm, file: &File, entries: &[Entry], is_staged: bool) -> Vec<StageMember> {
         let member = |entry: &Entry| match entry {
             Entry::Generated(span) => is_in(file, *span).then_some(StageMember::Unstaged),
+            Entry::Named(name, span) if is_in(file, *span) => {
+                self.undefined.push((name.clone(), *span));
+                Some(StageMember::Named(name.rsplit("::").next().unwrap_or(name).to_owned()))
+            }
             Entry::Pattern(class, object, span) if is_in(file, *span) => {
                 let object = object.clone().and_then(|place| place.get());
                 let function = body_of(machine, *class, &object);

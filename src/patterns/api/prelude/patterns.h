@@ -122,3 +122,8 @@ template <typename T> struct Option {
   operator T() { return __value; }
   T getValue() { return __value; }
 };
+namespace detail {
+struct PassOptions {
+  template <typename T> using Option = mlir::Option<T>;
+};
+} // namespace detail
