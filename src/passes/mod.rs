@@ -14,6 +14,7 @@
 //! ```
 
 mod anchor;
+mod bisect;
 mod dump;
 mod failure;
 mod files;
@@ -33,6 +34,7 @@ mod survey;
 mod trace;
 
 pub use anchor::{Anchor, anchored};
+pub use bisect::Bisection;
 pub use failure::culprit;
 pub use files::join;
 pub use log::Log;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::rewriter::{Refusal, Rewriter};
 use super::step::StepKind;
 use crate::analysis::reachable_blocks;
-use crate::eval;
+use crate::eval::Folded;
 use crate::ir::{AttrId, BlockId, Ir, NamedAttr, NewOp, OpId};
 use crate::syntax;
 
@@ -13,7 +13,7 @@ use crate::syntax;
 pub(super) enum Cleanup {
     Dead,
     Unreachable(Vec<BlockId>),
-    Fold(AttrId),
+    Fold(Folded),
     Cse(OpId),
 }
 
@@ -29,33 +29,34 @@ impl Cleanup {
 
     pub fn apply(self, rewriter: &mut Rewriter) -> Result<(), Refusal> {
         let root = rewriter.root();
-        let replacement = match self {
+        let results: Vec<_> = match self {
             Cleanup::Dead => return rewriter.erase(root),
             Cleanup::Unreachable(blocks) => {
                 rewriter.erase_unreachable(&blocks);
                 return Ok(());
             }
-            Cleanup::Fold(value) => {
+            Cleanup::Fold(Folded::Operand(operand)) => return rewriter.replace(root, &[operand]),
+            Cleanup::Fold(Folded::Constants(name, values)) => {
                 let inputs: Vec<_> =
                     rewriter.ir[root].operands().filter_map(|it| rewriter.ir[it].defining_op()).collect();
                 inputs.into_iter().for_each(|op| rewriter.note_matched(op));
-                create_constant(rewriter, value)?
+                let constants = values.into_iter().map(|value| create_constant(rewriter, &name, value));
+                let constants: Vec<_> = constants.collect::<Result<_, _>>()?;
+                constants.into_iter().map(|op| rewriter.ir[op].results()[0]).collect()
             }
             Cleanup::Cse(equivalent) => {
                 rewriter.note_matched(equivalent);
-                equivalent
+                rewriter.ir[equivalent].results().to_vec()
             }
         };
-        let results = rewriter.ir[replacement].results().to_vec();
         rewriter.replace(root, &results)
     }
 }
 
-fn create_constant(rewriter: &mut Rewriter, value: AttrId) -> Result<OpId, Refusal> {
-    let (op, attribute) = eval::CONSTANT;
+fn create_constant(rewriter: &mut Rewriter, op: &str, value: AttrId) -> Result<OpId, Refusal> {
     let context = &mut rewriter.ir.context;
     let mut new = NewOp::new(context.name(op));
-    let attr = NamedAttr { name: context.name(attribute), value };
+    let attr = NamedAttr { name: context.name("value"), value };
     new.result_types = vec![context.type_of(value)];
     new.location = rewriter.ir[rewriter.root()].location();
     syntax::set_new_attributes(rewriter.ir, rewriter.dialects.op(op), &mut new, &[attr]);

@@ -59,7 +59,8 @@ impl Driver {
         let found =
             if is_conversion { self.conversion.find(engine, ir, visits) } else { self.find(engine, ir, visits) };
         let again = self.changed && is_conversion && self.round < engine.stage().repeats;
-        if found.as_ref().is_err_and(|end| !end.kind.is_failure()) && (again || engine.stage + 1 < engine.stages.len()) {
+        if found.as_ref().is_err_and(|end| !end.kind.is_failure()) && (again || engine.stage + 1 < engine.stages.len())
+        {
             let (stage, round) = if again { (engine.stage, self.round + 1) } else { (engine.stage + 1, 0) };
             *self = Driver { stage: Some(stage), round, edits: self.edits, ..Driver::default() };
             return Ok(None);

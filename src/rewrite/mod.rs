@@ -15,6 +15,7 @@
 //! ```
 
 mod bound;
+mod check;
 mod cleanup;
 mod commit;
 mod conversion;
@@ -35,6 +36,7 @@ mod worklist;
 
 pub use bound::Bound;
 pub(crate) use bound::value_text;
+pub use check::Verdicts;
 pub use explanation::{Binding, Explanation, Line, LineOf, Mismatch, Variable};
 pub use inspection::Inspection;
 pub(crate) use pattern::Order;

@@ -18,7 +18,7 @@ pub enum StepKind {
     Dead,
     /// The blocks of an op that no branch leads to are erased.
     Unreachable,
-    /// An arith op on constants is computed.
+    /// An op on constants is computed, or one that changes nothing gives way to its operand.
     Fold,
     /// A pure op gives way to an equal one.
     Cse,
@@ -137,7 +137,7 @@ impl EndKind {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Compute arith ops on constants.
+    /// Compute ops on constants, and drop those that change nothing.
     pub fold: bool,
     /// Merge pure ops that are equal.
     pub cse: bool,

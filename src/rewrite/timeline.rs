@@ -7,6 +7,7 @@ use super::driver::Driver;
 use super::engine::Engine;
 use super::explanation::Binding;
 use super::pattern::{Legality, Patterns};
+use super::rewriter::Deferred;
 use super::stage::{DriverKind, Stage};
 use super::step::{End, EndKind, Move, Options, Skipped, Step, StepKind};
 use crate::analysis::Dominance;
@@ -63,6 +64,11 @@ impl Timeline {
     /// The steps found so far, in force or not.
     pub fn steps(&self) -> &[Step] {
         &self.branch.steps
+    }
+
+    /// With what they have put off, in a dialect conversion.
+    pub(super) fn steps_in_force(&mut self) -> (&mut [Step], &Deferred) {
+        (&mut self.branch.steps[..self.position], &self.engine.pending)
     }
 
     /// How many steps are in force.

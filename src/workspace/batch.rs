@@ -1,16 +1,18 @@
 //! Whole jobs on one text, as the command line and the JavaScript API do them. The shell brings the text and the tables.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::analysis::{Finding, verify};
 use crate::dialect::Dialects;
 use crate::draw::{Theme, to_svg};
+use crate::eval::{Effort, Verdict};
 use crate::ir::{OpId, Part};
 use crate::layout::{self, Spelled, View, layout_with_text};
 use crate::link::State;
 use crate::passes::{FEWEST_DUMPS, Log};
 use crate::patterns::Language;
-use crate::rewrite::{self, EndKind, Patterns, Step, Timeline};
+use crate::rewrite::{self, EndKind, Patterns, Step, Timeline, Verdicts};
 use crate::sort::Sort;
 use crate::source::{self, Diagnostic, Severity, Span};
 use crate::syntax::{self, Parsed, Printed};
@@ -98,6 +100,9 @@ pub fn list_patterns(patterns: &Patterns, given: usize) -> Vec<PatternRow<'_>> {
 pub struct Rewrite {
     pub parsed: Parsed,
     pub timeline: Timeline,
+    /// One for each step that [`Rewrite::check_last`] was called after.
+    pub verdicts: Vec<Verdict>,
+    known: Verdicts,
 }
 
 /// A step of a trace.
@@ -111,6 +116,15 @@ pub struct TraceRow<'a> {
     /// The other patterns that MLIR might have applied in its place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tied_with: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Checked>,
+}
+
+/// Whether a step changes what the IR computes.
+#[derive(Serialize)]
+pub struct Checked {
+    pub verdict: &'static str,
+    pub message: String,
 }
 
 /// Something to say of a run.
@@ -130,7 +144,7 @@ impl Rewrite {
     /// A run at step 0.
     pub fn new(mut parsed: Parsed, dialects: &Dialects, patterns: Patterns, options: rewrite::Options) -> Self {
         let timeline = Timeline::new(&mut parsed.ir, dialects, patterns.into(), options);
-        Rewrite { parsed, timeline }
+        Rewrite { parsed, timeline, verdicts: Vec::new(), known: Verdicts::default() }
     }
 
     /// With an error in the IR or in the patterns, no step is taken.
@@ -140,15 +154,27 @@ impl Rewrite {
 
     /// Takes all steps, or with `verify_each` those up to the first that breaks the IR.
     pub fn run(&mut self, verify_each: bool) {
+        self.run_with(verify_each, |_| {});
+    }
+
+    /// The same, calling `after_step` after each.
+    pub fn run_with(&mut self, verify_each: bool, mut after_step: impl FnMut(&mut Self)) {
         let is_broken = |timeline: &Timeline| timeline.steps().last().is_some_and(|step| step.problem.is_some());
-        if self.can_start() {
-            while self.timeline.step(&mut self.parsed.ir) && !(verify_each && is_broken(&self.timeline)) {}
+        let can_start = self.can_start();
+        while can_start && !(verify_each && is_broken(&self.timeline)) && self.timeline.step(&mut self.parsed.ir) {
+            after_step(self);
         }
+    }
+
+    /// Compares what the last step took out with what it put in.
+    pub fn check_last(&mut self) {
+        self.verdicts.push(self.known.check(&mut self.timeline, &mut self.parsed.ir, Effort::STEP));
     }
 
     pub fn trace(&self) -> Vec<TraceRow<'_>> {
         let timeline = &self.timeline;
-        let rows = timeline.steps().iter().map(|step| TraceRow {
+        let rows = timeline.steps().iter().enumerate().map(|(index, step)| TraceRow {
+            check: self.verdicts.get(index).map(|it| Checked { verdict: it.word(), message: it.to_string() }),
             kind: step.kind.word(),
             pattern: step.kind.pattern().map(|_| timeline.title(step.kind)),
             root: self.parsed.ir.op_name(step.root),
@@ -210,6 +236,19 @@ impl Rewrite {
                 source::count(all.len(), "pattern")
             );
             remarks.push(remark(false, Some(first.head), message, None));
+        }
+        // One remark for each kind of step and verdict, at the first such step.
+        let mut told = FxHashSet::default();
+        for ((step, number), verdict) in steps().zip(&self.verdicts).filter(|(_, verdict)| verdict.rank() > 0) {
+            if told.insert((step.kind, verdict.rank())) {
+                let inputs = verdict.counterexample().into_iter().flat_map(|it| &it.inputs);
+                let inputs: Vec<_> = inputs.map(|it| format!("{} = {}", it.name, it.value.text(64))).collect();
+                let with = if inputs.is_empty() { String::new() } else { format!(", with {}", inputs.join(" and ")) };
+                let is = if matches!(verdict, Verdict::NotChecked(..)) { "is " } else { "" };
+                let message = format!("step {number}, `{}`, {is}{verdict}{with}", timeline.title(step.kind));
+                let op = if let Verdict::NotChecked(stop, _) = verdict { stop.op } else { None };
+                remarks.push(remark(verdict.counterexample().is_some(), head(step), message, op.or(Some(step.root))));
+            }
         }
         for skipped in timeline.skipped() {
             let message = format!("`{}` {}", timeline.patterns()[skipped.pattern].name, skipped.reason);

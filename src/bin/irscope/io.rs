@@ -13,6 +13,8 @@ pub enum Failure {
     Input,
     /// The call cannot be carried out. Exit status 2.
     Call(String),
+    /// An op cannot be evaluated, which has been reported. Exit status 3.
+    CannotEvaluate,
 }
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -60,6 +62,14 @@ impl Tables {
         }
         let dialects = self.load(&[&text, patterns])?;
         Ok((batch::read(text, diagnostics, &dialects), dialects))
+    }
+
+    /// For a command whose exit status 1 says that two files differ.
+    pub fn read_to_compare(&self, path: &Path) -> Outcome<Parsed> {
+        let (parsed, _) = self.read(path, "")?;
+        report(path, &parsed.text, &parsed.diagnostics)
+            .map_err(|_| Failure::Call(format!("cannot compare {}, which has errors", path.display())))?;
+        Ok(parsed)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod ask;
 mod dialect;
+mod evaluate;
 mod graph;
 mod io;
 mod link;
@@ -35,6 +36,10 @@ enum Command {
     Rewrite(rewrite::Rewrite),
     /// List the patterns of a file, and say why any cannot run
     Patterns(patterns::List),
+    /// Evaluate a function; the exit status is 1 if an assertion fails, and 3 if an op cannot be evaluated
+    Run(evaluate::Run),
+    /// Compare the functions of two files on inputs; the exit status is 1 if they differ, and 3 if it cannot tell
+    Equiv(evaluate::Equiv),
     /// List the uses of a value or symbol
     Uses(ask::Uses),
     /// List the ops and arguments that a query finds
@@ -67,6 +72,8 @@ fn run() -> ExitCode {
         Command::Print(command) => command.run(),
         Command::Rewrite(command) => command.run(),
         Command::Patterns(command) => command.run(),
+        Command::Run(command) => command.run(),
+        Command::Equiv(command) => command.run(),
         Command::Uses(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Link(command) => command.run(),
@@ -77,6 +84,7 @@ fn run() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Input) => ExitCode::from(1),
+        Err(Failure::CannotEvaluate) => ExitCode::from(3),
         Err(Failure::Call(message)) => {
             io::warn(&format!("irscope: error: {message}\n"));
             ExitCode::from(2)

@@ -1,9 +1,12 @@
 //! `irscope passes` and `irscope diff`
 
-use crate::io::{self, Failure, Outcome, Tables, output, output_json, output_text, read_checked, report};
+use crate::evaluate::{Progress, input_lines};
+use crate::io::{self, Failure, Outcome, Tables, output, output_json, output_text, read_checked};
 use irscope::analysis::{Diff as Comparison, Row};
+use irscope::dialect::Dialects;
+use irscope::eval::Effort;
 use irscope::ir::OpId;
-use irscope::passes::{self, Effect, Log, Run, Survey};
+use irscope::passes::{self, Bisection, Effect, Log, Run, Survey};
 use irscope::source::LineIndex;
 use irscope::syntax::Parsed;
 use std::path::{Path, PathBuf};
@@ -24,6 +27,9 @@ pub struct Passes {
     /// Print the whole IR after that run of a pass, counted from 1
     #[arg(long, value_name = "N|last")]
     print: Option<String>,
+    /// Find the first pass that changes what the program computes; the exit status is 1 if there is one
+    #[arg(long, conflicts_with_all = ["print", "format"])]
+    bisect: bool,
     #[command(flatten)]
     tables: Tables,
 }
@@ -71,6 +77,9 @@ impl Passes {
             return print(&log, which);
         }
         let dialects = self.tables.load(&[log.text()])?;
+        if self.bisect {
+            return bisect(&log, &dialects);
+        }
         let mut survey = Survey::default();
         while survey.advance(&log, &dialects).is_some() {}
         let rows = log.runs().iter().zip(&survey.effects).map(|(run, effect)| {
@@ -106,6 +115,22 @@ impl Passes {
             }
             Ok(())
         })
+    }
+}
+
+fn bisect(log: &Log, dialects: &Dialects) -> Outcome {
+    let mut bisection = Bisection::new(log, dialects);
+    let mut progress = Progress::start();
+    while bisection.advance(log, dialects, Effort::FUNCTION, 30_000_000) {
+        progress.show(|| format!("{} states of the log compared", bisection.tried.len()));
+    }
+    drop(progress);
+    let inputs = bisection.culprit().map(|(_, verdict, _)| input_lines(verdict));
+    output_text(&format!("{}\n{}", bisection.conclusion(log), inputs.as_deref().unwrap_or_default()))?;
+    match inputs {
+        Some(_) => Err(Failure::Input),
+        None if bisection.tried.first().is_some_and(|(_, verdict, _)| verdict.rank() <= 1) => Ok(()),
+        None => Err(Failure::CannotEvaluate),
     }
 }
 
@@ -165,13 +190,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Outcome {
-        let [old, new] = [&self.old, &self.new].map(|path| {
-            let (parsed, _) = self.tables.read(path, "")?;
-            // Exit status 1 says that they differ.
-            report(path, &parsed.text, &parsed.diagnostics)
-                .map_err(|_| Failure::Call(format!("cannot compare {}, which has errors", path.display())))?;
-            Ok(parsed)
-        });
+        let [old, new] = [&self.old, &self.new].map(|path| self.tables.read_to_compare(path));
         let old = old?;
         let new = new?;
         let mut report = differences([&old, &new]);

@@ -10,6 +10,7 @@ use irscope::source::{Diagnostic, LineIndex};
 use irscope::syntax::Parsed;
 use irscope::workspace::batch;
 
+use crate::evaluate::Progress;
 use crate::io::{Failure, Input, Outcome, output_json, output_text, report, report_in, warn};
 use crate::patterns::Support;
 
@@ -28,7 +29,7 @@ pub struct Rewrite {
     /// Rewrite nothing, and say why each pattern does or does not match the op on this line
     #[arg(long, value_name = "LINE", conflicts_with = "trace")]
     why: Option<u32>,
-    /// Also compute arith ops whose operands are constants
+    /// Also compute ops whose operands are constants, and drop those that change nothing
     #[arg(long)]
     fold: bool,
     /// Also merge pure ops that are equal
@@ -37,6 +38,9 @@ pub struct Rewrite {
     /// Fail at the first step that breaks the IR, instead of warning
     #[arg(long)]
     verify_each: bool,
+    /// Run the IR before and after each step, and fail if one changes what it computes
+    #[arg(long, conflicts_with = "why")]
+    check_each: bool,
     /// Fail after this many steps
     #[arg(long, value_name = "STEPS", default_value_t = Options::default().limit)]
     limit: usize,
@@ -83,7 +87,14 @@ impl Rewrite {
 
     fn rewrite(&self, job: &mut batch::Rewrite, dialects: &Dialects) -> Outcome {
         let start = Instant::now();
-        job.run(self.verify_each);
+        let mut progress = Progress::start();
+        job.run_with(self.verify_each, |job| {
+            if self.check_each {
+                job.check_last();
+                progress.show(|| format!("{} steps checked", job.verdicts.len()));
+            }
+        });
+        drop(progress);
         if self.time {
             let milliseconds = start.elapsed().as_secs_f64() * 1e3;
             let steps = job.timeline.steps();
@@ -104,10 +115,17 @@ impl Rewrite {
             let note = remark.op.map(|span| Diagnostic::note(span, "at this op"));
             _ = report(&self.input.file, &job.parsed.text, note.as_slice());
         }
+        if self.check_each {
+            let [same, rounding, unchecked, differing] =
+                [0, 1, 2, 3].map(|rank| job.verdicts.iter().filter(|it| it.rank() == rank).count());
+            warn(&format!(
+                "steps: {differing} differ, {rounding} differ by rounding, {same} show no difference, {unchecked} not checked\n"
+            ));
+        }
         outcome
     }
 
-    fn explain(&self, line: u32, batch::Rewrite { parsed, timeline }: &mut batch::Rewrite) -> Outcome {
+    fn explain(&self, line: u32, batch::Rewrite { parsed, timeline, .. }: &mut batch::Rewrite) -> Outcome {
         let lines = LineIndex::new(&parsed.text);
         let line_of = |ir: &Ir, op: OpId| Some(lines.position(ir[op].name_span()?.start).line);
         let ir = &mut parsed.ir;

@@ -115,7 +115,9 @@ impl<H: Host> Machine<'_, H> {
         Ok(Some(match ty {
             Type::Constant(value) => Entity::Constant(Value::long(value)),
             Type::Text(text) => Entity::Constant(Value::String(text)),
-            Type::Undefined(name) if !self.frame.is_builtin => return unsupported(format!("needs `{name}`, which is not defined")),
+            Type::Undefined(name) if !self.frame.is_builtin => {
+                return unsupported(format!("needs `{name}`, which is not defined"));
+            }
             _ => Entity::Type(ty),
         }))
     }

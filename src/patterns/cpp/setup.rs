@@ -68,7 +68,9 @@ impl Setup {
             let members = self.members(machine, file, &applied.entries, true);
             let stage = Stage { driver: applied.driver, span: applied.span, members, ..Stage::default() };
             match self.stages.last_mut() {
-                Some(last) if (&last.stage.members, last.stage.span) == (&stage.members, stage.span) => last.stage.repeats += 1,
+                Some(last) if (&last.stage.members, last.stage.span) == (&stage.members, stage.span) => {
+                    last.stage.repeats += 1
+                }
                 _ if stage.members.is_empty() => {}
                 _ => self.stages.push(Applied { stage, target: applied.target.clone(), is_assumed: false }),
             }
