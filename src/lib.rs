@@ -39,6 +39,7 @@ pub mod rewrite;
 mod sort;
 pub mod source;
 pub mod syntax;
+#[cfg(feature = "full")]
 pub mod tablegen;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]

@@ -17,6 +17,11 @@ pub fn needed(texts: &[&str]) -> Vec<&'static str> {
         if ["Pat<", "Pattern", "Rewrite"].iter().any(|word| text.contains(word)) {
             namespaces(text).for_each(|index| wanted[index] = true);
         }
+        for (end, _) in text.match_indices(".td\"") {
+            let length = text[..end].bytes().rev().take(200).take_while(|byte| *byte != b'"').count();
+            let path = text.get(end - length..end + 3).unwrap_or_default();
+            tables_for(path).for_each(|index| wanted[index] = true);
+        }
         let mut last = "";
         for (dot, _) in text.match_indices('.') {
             let before = &text.as_bytes()[..dot];
@@ -36,6 +41,19 @@ pub fn needed(texts: &[&str]) -> Vec<&'static str> {
         }
     }
     NAMES.iter().zip(wanted).filter_map(|(name, wanted)| wanted.then_some(*name)).collect()
+}
+
+/// Whether an include of `path` means the ODS file that the table of `dialect` calls `file`.
+pub(super) fn is_ods_file(path: &str, file: &str, dialect: &str) -> bool {
+    // Many projects have files of these names.
+    const COMMON: &[&str] = &["attrs", "base", "dialect", "enums", "interfaces", "ops", "traits", "types", "utils"];
+    let mut parts = path.rsplit('/');
+    let is_common = || COMMON.iter().any(|stem| file.trim_end_matches(".td").eq_ignore_ascii_case(stem));
+    parts.next() == Some(file) && (!is_common() || parts.any(|folder| folder.eq_ignore_ascii_case(dialect)))
+}
+
+fn tables_for(path: &str) -> impl Iterator<Item = usize> {
+    ODS_FILES.iter().filter(move |(file, index)| is_ods_file(path, file, NAMES[*index])).map(|(_, index)| *index)
 }
 
 /// The tables that DRR or C++ names as `Arith_AddIOp`, `TF::AddOp`, `namespace TFL` or `Dialect/Func/` do.
@@ -63,6 +81,14 @@ impl super::Dialects {
         for table in needed(texts).into_iter().filter_map(Self::bundled_table) {
             dialects.add(table);
         }
+        dialects
+    }
+
+    /// The compiled-in tables that stand for the ODS file at `path`.
+    #[cfg(feature = "full")]
+    pub(super) fn bundled_for_ods(path: &str) -> Self {
+        let mut dialects = Self::default();
+        tables_for(path).for_each(|index| _ = dialects.add(TEXTS[index]));
         dialects
     }
 

@@ -2,8 +2,10 @@
 //!
 //! A C++ name has its namespaces, but for `mlir`, `llvm` and `std`.
 
+use super::constraint::Named;
 use super::def::EnumStorage;
 use super::table::{first_word, read_enum_storage};
+use std::sync::Arc;
 
 /// The names of one dialect.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +16,12 @@ pub(crate) struct Classes {
     pub ops: Vec<OpClass>,
     pub enums: Vec<EnumClass>,
     pub definitions: Vec<DefinitionClass>,
+    /// Each comes after those that it names. One of attributes has their class, as an argument does.
+    pub constraints: Vec<(Argument, Arc<Named>)>,
+    /// The classes with these prefixes are never builtin types.
+    pub dialect_types: Vec<String>,
+    /// The keyword and the rest of each line that only serves to give its records to TableGen.
+    pub record_lines: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +120,14 @@ impl Classes {
         Some(match key {
             "dialect-class" => {
                 self.class = class.into();
+                Ok(())
+            }
+            "dialect-types" => {
+                self.dialect_types.extend(rest.split_whitespace().map(String::from));
+                Ok(())
+            }
+            "source" | "dialect-record" | "enum-record" | "constant" => {
+                self.record_lines.push((key.into(), rest.into()));
                 Ok(())
             }
             "records" => more.split_whitespace().try_for_each(|entry| self.add_op(class, entry)),

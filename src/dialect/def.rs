@@ -1,6 +1,7 @@
 //! What a table says of one op.
 
 use super::classes::Argument;
+use super::constraint::Constraint;
 use super::format::{Element, Param};
 use super::rules::{Accepted, Flow, Holder, Place};
 use super::shapes::ShapeRule;
@@ -34,6 +35,7 @@ pub struct OpDef {
     pub(crate) passes: Vec<Pass>,
     pub(crate) flows: Vec<Flow>,
     pub(crate) accepts: Vec<(Vec<Var>, Accepted)>,
+    pub(crate) requires: Vec<(Vec<Var>, Constraint)>,
     pub(crate) same_elements: Vec<Vec<Var>>,
     /// The operands whose memory it reads, and those whose memory it writes or frees.
     pub(crate) reads: Vec<Var>,
@@ -112,7 +114,8 @@ pub(crate) enum AttrKind {
     /// `array<TYPE: ...>`, written as `[...]`.
     DenseArray(String),
     Enum(Arc<Enum>),
-    /// An attribute of that name, such as `#arith.fastmath`, of which just the `<...>` is written.
+    /// An attribute of that name, such as `#arith.fastmath`, of which just the `<...>` is written. Or the whole
+    /// attribute, with `{}` for the brackets that are written.
     Named(String),
     /// Syntax that only the dialect's C++ knows.
     Unknown,
@@ -256,6 +259,8 @@ traits! {
     YieldsLast,
     /// Text that does not fit its syntax is an error for `check`.
     Strict,
+    /// It hardly changes between releases, so what its ODS forbids is an error and not a warning.
+    Core,
 }
 
 impl OpDef {

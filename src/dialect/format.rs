@@ -83,6 +83,16 @@ pub(super) fn parse(text: &str, def: &OpDef, macros: &Macros) -> Result<Vec<Elem
     parser.tokens.last().map_or(Ok(elements), |token| Err(format!("unexpected `{token}`")))
 }
 
+pub(super) fn has_directive(elements: &[Element]) -> bool {
+    elements.iter().any(|element| match element {
+        Element::Custom { .. } => true,
+        Element::Optional { then, otherwise, .. } => has_directive(then) || has_directive(otherwise),
+        Element::Oilist(choices) | Element::Either(choices) => choices.iter().any(|choice| has_directive(choice)),
+        Element::List(item) => has_directive(item),
+        _ => false,
+    })
+}
+
 fn tokenize(text: &str) -> Result<Vec<&str>, String> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
@@ -239,6 +249,7 @@ impl<'a> Parser<'a> {
 
     fn var(&mut self) -> Result<Var, String> {
         Ok(match self.next()? {
+            "ref" => self.in_parens(Self::var)?,
             "operands" => Var::Operands,
             "results" => Var::Results,
             "regions" => Var::Regions,

@@ -15,10 +15,14 @@
 mod broadcast;
 mod bundled;
 pub(crate) mod classes;
+pub(crate) mod constraint;
 mod def;
 pub(crate) mod format;
+#[cfg(feature = "full")]
 mod import;
 pub(crate) mod infer;
+#[cfg(feature = "full")]
+pub mod ods;
 pub(crate) mod rules;
 mod shapes;
 mod table;
@@ -29,6 +33,7 @@ pub use def::{Arity, AttrDef, OpDef, Slot, Trait};
 pub(crate) use def::{
     AttrKind, Enum, EnumStorage, OPERAND_SEGMENTS, RESULT_SEGMENTS, SlotType, Transform, TypeRule, Var, ranges,
 };
+#[cfg(feature = "full")]
 pub use import::Importer;
 
 use crate::source::Diagnostic;

@@ -111,8 +111,6 @@ pub(crate) const CONTAINERS: [&str; 4] = ["scalar", "vector", "tensor", "memref"
 pub(crate) const ELEMENTS: [&str; 6] = ["bool", "int", "signed", "index", "float", "complex"];
 
 impl Accepted {
-    pub const ANY: Accepted = Accepted { containers: (1 << CONTAINERS.len()) - 1, elements: (1 << ELEMENTS.len()) - 1 };
-
     /// `scalar vector of int index`, where either side may be `any`.
     pub(super) fn read(words: &[&str]) -> Result<Self, String> {
         let bits = |words: &[&str], names: &[&str]| {

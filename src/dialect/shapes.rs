@@ -1,7 +1,7 @@
 //! The rules by which a builder or `inferReturnTypes` works out the type of a result. A table names one with `infer`.
 
 use super::broadcast;
-use crate::ir::{AttrId, Context, Dim, Shaped, Type, TypeId};
+use crate::ir::{Attr, AttrId, Context, Dim, Shaped, Type, TypeId};
 
 /// What a rule is given for one name.
 pub(crate) enum Input {
@@ -17,6 +17,9 @@ pub(super) const SHAPE_RULES: &[(&str, ShapeRule)] = &[
     ("most-specific", ShapeRule(most_specific)),
     ("broadcast", ShapeRule(|context, inputs| broadcast_all(context, inputs, None))),
     ("broadcast-bool", ShapeRule(broadcast_bool)),
+    ("broadcast-complex", ShapeRule(broadcast_complex)),
+    ("bool", ShapeRule(bool_like)),
+    ("typed-like", ShapeRule(typed_like)),
     ("select", ShapeRule(select)),
     ("reduce-to-one", ShapeRule(reduce_to_one)),
     ("reduce", ShapeRule(reduce)),
@@ -39,6 +42,7 @@ fn types(inputs: &[Input]) -> impl Iterator<Item = TypeId> {
 fn type_of(context: &Context, input: &Input) -> Option<TypeId> {
     match input {
         Input::Operands(types) => types.first().copied(),
+        Input::Attr(attr) if let Attr::Type(ty) = context[(*attr)?] => Some(ty),
         Input::Attr(attr) => context.type_of((*attr)?),
     }
 }
@@ -77,6 +81,11 @@ fn most_specific(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
 
 fn broadcast_all(context: &mut Context, inputs: &[Input], element: Option<TypeId>) -> Option<TypeId> {
     let first = types(inputs).next()?;
+    // An attribute may say which axes the smaller operand has. Only the last ones are understood.
+    if let Some(axes @ Input::Attr(Some(_))) = inputs.last() {
+        let rank = types(inputs).filter_map(|ty| Some(context.shaped(ty)?.shape.as_ref()?.len())).max()? as i64;
+        integers(context, axes)?.into_iter().rev().zip(1..).all(|(axis, back)| axis == rank - back).then_some(())?;
+    }
     let element = element.unwrap_or(context.element_type(first));
     let Some(kind) = types(inputs).find_map(|ty| Some(context.shaped(ty)?.kind)) else { return Some(element) };
     let mut shape: Option<Box<[Dim]>> = Some(Box::default());
@@ -89,6 +98,22 @@ fn broadcast_all(context: &mut Context, inputs: &[Input], element: Option<TypeId
 fn broadcast_bool(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
     let element = context.integer(1);
     broadcast_all(context, inputs, Some(element))
+}
+
+fn broadcast_complex(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
+    let ty = broadcast_all(context, inputs, None)?;
+    complex(context, &[Input::Operands(vec![ty])])
+}
+
+fn bool_like(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
+    let element = context.integer(1);
+    Some(context.with_element_type(types(inputs).next()?, element))
+}
+
+/// The shape of the first, with the type of the second as its elements.
+fn typed_like(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
+    let element = type_of(context, inputs.get(1)?)?;
+    Some(context.with_element_type(types(inputs).next()?, element))
 }
 
 /// All broadcast, and the elements are those of the last.

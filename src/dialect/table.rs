@@ -1,6 +1,7 @@
 //! The text of a dialect table to op definitions. docs/dialects.md describes the format.
 
 use super::classes::{Classes, read_argument};
+use super::constraint::{Constraint, Constraints};
 use super::def::{Pass, TRAITS, TRANSFORMS};
 use super::format::{self, Macro, Macros};
 use super::rules::{Accepted, read_flow};
@@ -55,7 +56,9 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 #[derive(Default)]
 struct Table {
     dialect: String,
-    is_strict: bool,
+    /// Those that all its ops have.
+    traits: u64,
+    constraints: Constraints,
     control_type: Option<String>,
     enums: FxHashMap<String, Arc<Enum>>,
     macros: Macros,
@@ -88,7 +91,12 @@ pub(super) fn read(dialects: &mut Dialects, text: &str) -> Vec<Diagnostic> {
             diagnostics
                 .extend(table.declare(dialects, line).err().map(|message| Diagnostic::error(line.span, message)));
         }
+        let earlier = table.take_out_earlier(dialects);
         diagnostics.extend(ops.into_iter().filter_map(|row| table.define_ops(dialects, row).err()));
+        for (name, earlier) in earlier {
+            let def = dialects.ops.get(&name).map_or(earlier.clone(), |new| updated(&earlier, new));
+            dialects.ops.insert(name, def);
+        }
         dialects.classes.push(Arc::new(std::mem::take(&mut table.classes)));
     }
     diagnostics.order_by_key(|diagnostic| diagnostic.span);
@@ -101,12 +109,20 @@ impl Table {
             "dialect" if line.rest.split_whitespace().count() == 1 => {
                 self.dialect = line.rest.into();
                 self.classes.dialect = line.rest.into();
-                self.is_strict = false;
+                self.traits = 0;
                 self.control_type = None;
                 dialects.names.push(line.rest.into());
             }
             "dialect" => return Err("expected one name after `dialect`".into()),
-            "strict" => self.is_strict = true,
+            "strict" => self.traits |= 1 << Trait::Strict as u64 | 1 << Trait::Core as u64,
+            "core" => self.traits |= 1 << Trait::Core as u64,
+            "constraint" => {
+                let (head, text) = line.rest.split_once(" = ").ok_or("expected `constraint NAME = CONSTRAINT`")?;
+                let head = read_argument(head.trim());
+                let named = Constraint::read(text, &self.constraints)?.named(&head.name);
+                self.constraints.insert(head.name.clone(), named.clone());
+                self.classes.constraints.push((head, named));
+            }
             "control-type" => self.control_type = Some(line.rest.into()),
             "include" => {
                 dialects.includes.extend(line.rest.split_whitespace().map(|file| (file.into(), self.dialect.clone())))
@@ -123,13 +139,17 @@ impl Table {
                 self.macros.insert((name.trim().into(), params.len()), Macro { params, body: body.into() });
             }
             other => {
-                const KEYWORDS: &str = "dialect, op, enum, flags, custom, include, control-type, strict, \
-                                        dialect-class, records, enum-class or class";
-                let unknown = || Err(format!("unknown keyword `{other}`; expected {KEYWORDS}"));
+                let unknown =
+                    || Err(format!("unknown keyword `{other}`; expected one such as dialect, op, enum or custom"));
                 return self.classes.declare(other, line.rest).unwrap_or_else(unknown);
             }
         }
         Ok(())
+    }
+
+    /// A row that comes with a record is all of an op, so it does not amend the op of another table.
+    fn take_out_earlier(&self, dialects: &mut Dialects) -> Vec<(String, Arc<OpDef>)> {
+        self.classes.ops.iter().filter_map(|class| dialects.ops.remove_entry(&class.op)).collect()
     }
 
     fn define_ops(&self, dialects: &mut Dialects, row: &[Line]) -> Result<(), Diagnostic> {
@@ -160,7 +180,7 @@ impl Table {
             return Err(Diagnostic::error(row[0].span, message));
         }
         let mut def = OpDef { size, ..base.cloned().unwrap_or_default() };
-        def.traits |= u64::from(self.is_strict) << Trait::Strict as u64;
+        def.traits |= self.traits;
         def.control_type = self.control_type.clone().or(def.control_type);
         let refers = |line: &&Line| {
             matches!(
@@ -172,6 +192,7 @@ impl Table {
                     | "format"
                     | "flow"
                     | "accepts"
+                    | "requires"
                     | "same-element"
                     | "reads"
                     | "writes"
@@ -206,7 +227,7 @@ impl Table {
                 *slots = words.iter().map(|word| read_slot(word)).collect();
                 if is_shorter {
                     (def.type_rules, def.passes, def.format, def.flows, def.accepts) = Default::default();
-                    (def.same_elements, def.reads, def.writes) = Default::default();
+                    (def.same_elements, def.reads, def.writes, def.requires) = Default::default();
                 }
             }
             ("attrs", _) => words.iter().try_for_each(|word| self.define_attr(def, word, None))?,
@@ -219,7 +240,8 @@ impl Table {
             }
             ("traits", _) => {
                 for word in &words {
-                    def.traits |= 1 << find(TRAITS, word, "trait")? as u64;
+                    let bit = 1 << find(TRAITS, word.trim_start_matches('-'), "trait")? as u64;
+                    def.traits = if word.starts_with('-') { def.traits & !bit } else { def.traits | bit };
                 }
             }
             ("same", _) => def.type_rules.push(TypeRule::Same(all_typed(def, &words)?)),
@@ -246,6 +268,11 @@ impl Table {
                     .position(|word| *word == "=")
                     .ok_or("expected `accepts NAME... = CONTAINERS of ELEMENTS`")?;
                 def.accepts.push((all_typed(def, &words[..equals])?, Accepted::read(&words[equals + 1..])?));
+            }
+            ("requires", _) => {
+                let (names, text) = line.rest.split_once('=').ok_or("expected `requires NAME... = CONSTRAINT`")?;
+                let vars = all_typed(def, &names.split_whitespace().collect::<Vec<_>>())?;
+                def.requires.push((vars, Constraint::read(text, &self.constraints)?));
             }
             ("same-element", _) => def.same_elements.push(all_typed(def, &words)?),
             ("reads", _) => def.reads.extend(all_typed(def, &words)?),
@@ -316,6 +343,32 @@ impl Table {
             },
         })
     }
+}
+
+/// The op of a later import. If it has the same parts as the earlier one, it keeps what that has beyond ODS.
+fn updated(earlier: &OpDef, new: &Arc<OpDef>) -> Arc<OpDef> {
+    let slots = |def: &OpDef| {
+        let groups = [&def.operands, &def.results, &def.regions, &def.successors];
+        groups.map(|slots| slots.iter().map(|slot| (slot.name.clone(), slot.arity)).collect::<Vec<_>>())
+    };
+    let has_its_attrs = new.attrs.len() <= earlier.attrs.len()
+        && new.attrs.iter().zip(&earlier.attrs).all(|(new, earlier)| new.name == earlier.name);
+    if slots(earlier) != slots(new) || !has_its_attrs {
+        return new.clone();
+    }
+    let effects = [Trait::Pure, Trait::ReadOnly, Trait::RecursiveEffects];
+    let mut def = earlier.clone();
+    def.traits = effects.iter().fold(def.traits, |traits, effect| traits & !(1 << *effect as u64)) | new.traits;
+    def.requires.clone_from(&new.requires);
+    def.arguments.clone_from(&new.arguments);
+    def.implements.clone_from(&new.implements);
+    def.attrs.iter_mut().zip(&new.attrs).for_each(|(attr, new)| attr.default.clone_from(&new.default));
+    // One that needs C++ may have been written out by hand.
+    if new.format.as_deref().is_some_and(|format| !format::has_directive(format)) {
+        def.attrs[..new.attrs.len()].clone_from_slice(&new.attrs);
+        def.format.clone_from(&new.format);
+    }
+    Arc::new(def)
 }
 
 fn find<T: Copy>(known: &[(&str, T)], word: &str, what: &str) -> Result<T, String> {

@@ -59,7 +59,8 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
         match language(file) {
             Language::Pdll => pdll::compile(file, sources, dialects, &mut patterns),
             Language::Drr => {
-                let records = crate::tablegen::evaluate(&Source::new(&file.name, file.text.clone()), sources.include);
+                let main = Source::new(&file.name, file.text.clone());
+                let records = crate::dialect::ods::read(&mut Default::default(), &main, sources.include, dialects);
                 drr::compile(file, &records, &library(), &mut patterns)
             }
             Language::Cpp => cpp::compile(file, &library(), &mut patterns),

@@ -42,7 +42,7 @@ impl Verifier<'_> {
             }
             let (user, was, is) = (ir.op_name(at.op), ir.context.quoted_type(was), ir.context.quoted_type(is));
             let message = format!("operand {} of {user} changes type, from {was} to {is}", at.index);
-            Some(Finding { op: at.op, operand: Some(at.index), message })
+            Some(Finding::error(at.op, Some(at.index), message))
         })
     }
 
@@ -105,7 +105,7 @@ impl Verifier<'_> {
             Violation::Isolated(op) => format!("inside {}, which is isolated from above", ir.op_name(op)),
         };
         let message = format!("{user} uses {value} (operand {}) {how}", at.index);
-        (!inherited).then_some(Finding { op: at.op, operand: Some(at.index), message })
+        (!inherited).then_some(Finding::error(at.op, Some(at.index), message))
     }
 
     fn misshapen_op(&mut self, record: &Record, matched: &[OpId]) -> Option<Finding> {
@@ -121,11 +121,7 @@ impl Verifier<'_> {
                 slots.iter().filter(|slot| slot.arity == Arity::One).count() > *count
             };
             if let Some((.., lack)) = needs.into_iter().find(is_lacking) {
-                return Some(Finding {
-                    op,
-                    operand: None,
-                    message: format!("the new {} lacks its {lack}", ir.op_name(op)),
-                });
+                return Some(Finding::error(op, None, format!("the new {} lacks its {lack}", ir.op_name(op))));
             }
             let finding = verify_signature(ir, dialects, op);
             self.sound.extend(finding.is_none().then_some(signature));
@@ -136,7 +132,7 @@ impl Verifier<'_> {
     fn misplaced_terminator(&self, record: &Record) -> Option<Finding> {
         let ir = &*self.ir;
         let is_terminator = |op: OpId| self.dialects.op_has(ir.op_name(op), Trait::Terminator);
-        let problem = |op, message| Some(Finding { op, operand: None, message });
+        let problem = |op, message| Some(Finding::error(op, None, message));
         for &(block, last) in record.unended.iter().filter(|&&(_, last)| is_terminator(last)) {
             // An op that no table describes may be a terminator, if the step has put it there.
             let may_end =

@@ -64,13 +64,15 @@ pub struct DagArg {
 pub(super) struct Extent {
     pub size: u32,
     pub depth: u32,
+    pub has_unknown: bool,
 }
 
 impl Extent {
     fn around<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
-        values.map(Value::extent).fold(Extent { size: 1, depth: 1 }, |all, one| Extent {
+        values.map(Value::extent).fold(Extent { size: 1, depth: 1, has_unknown: false }, |all, one| Extent {
             size: all.size.saturating_add(one.size),
             depth: all.depth.max(one.depth + 1),
+            has_unknown: all.has_unknown || one.has_unknown,
         })
     }
 }
@@ -91,9 +93,9 @@ impl Value {
         match self {
             Value::List(list) => list.0.0,
             Value::Dag(dag) => dag.extent,
-            Value::Text(text) => Extent { size: 1 + (text.bytes() / 16) as u32, depth: 0 },
-            Value::Bits(bits) => Extent { size: 1 + (bits.len() / 16) as u32, depth: 0 },
-            _ => Extent { size: 1, depth: 0 },
+            Value::Text(text) => Extent { size: 1 + (text.bytes() / 16) as u32, ..Extent::default() },
+            Value::Bits(bits) => Extent { size: 1 + (bits.len() / 16) as u32, ..Extent::default() },
+            _ => Extent { size: 1, depth: 0, has_unknown: matches!(self, Value::Unknown) },
         }
     }
 

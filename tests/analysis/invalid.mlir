@@ -40,7 +40,7 @@ func.func @unknown_end() { // error: @unknown_end is defined twice
 func.func @types(%i: i32, %f: f32, %v: vector<4xi32>, %m: memref<4xf32>, %n: index) {
   %0 = "arith.addi"(%i) : (i32) -> i32 // error: arith.addi has 1 operand, but takes 2
   "arith.addi"(%i, %i) : (i32, i32) -> () // error: has 0 results, but takes 1
-  %1 = arith.addi %f, %f : f32 // error: operand 0 of arith.addi (%f) is f32, but must be scalar or vector or tensor of bool or int or index
+  %1 = arith.addi %f, %f : f32 // error: operand 0 of arith.addi (%f) is f32, but must be signless or index or container of (signless or index)
   %2 = "arith.addi"(%i, %v) : (i32, vector<4xi32>) -> i32 // error: (%v) is vector<4xi32>, but operand 0 is i32 and their types must agree
   %3 = "arith.cmpi"(%v, %v) <{predicate = 0}> : (vector<4xi32>, vector<4xi32>) -> i1 // error: must be i1 in its shape
   %4 = "memref.load"(%m, %n) : (memref<4xf32>, index) -> f64 // error: must be its element type

@@ -89,6 +89,11 @@ fn mutants_of_tables() {
 }
 
 #[test]
+fn mutants_of_tablegen() {
+    mutants("td", 400);
+}
+
+#[test]
 #[ignore = "scripts/fuzz runs this, to write the seeds and a dictionary into .fuzz/corpus"]
 fn write_corpus() {
     for target in TARGETS {

@@ -7,7 +7,7 @@ use irscope::link::{self, Pass, State};
 
 use crate::targets::THEN_IR;
 
-pub const TARGETS: [&str; 5] = ["mlir", "pdll", "link", "log", "table"];
+pub const TARGETS: [&str; 6] = ["mlir", "pdll", "link", "log", "table", "td"];
 
 #[rustfmt::skip]
 pub const PIECES: &[&str] = &[
@@ -97,7 +97,7 @@ fn tables() -> Vec<String> {
             if !used.is_empty() {
                 let is_needed = |line: &&str| {
                     let mut words = line.split([' ', '(']);
-                    matches!(words.next(), Some("enum" | "flags" | "custom"))
+                    matches!(words.next(), Some("enum" | "flags" | "custom" | "constraint"))
                         && words.next().is_some_and(|name| used.iter().any(|row| row.contains(name)))
                 };
                 let declarations: Vec<_> = rows.lines().filter(is_needed).collect();
@@ -123,6 +123,15 @@ pub fn seeds(target: &str) -> Vec<String> {
         "link" => links(),
         "log" => logs(),
         "table" => tables(),
+        "td" => {
+            let toy = "%b = toy.buffer 4 : <f32>\n%n = toy.size %b rounded up : <f32>\n%s = toy.add %n, %n : index";
+            // Whole, and in paragraphs that are short enough to fuzz with.
+            let parts = |text: String| {
+                text.split("\ndef ").map(|part| format!("def {part}")).chain([text.clone()]).collect::<Vec<_>>()
+            };
+            let recorded = files(&["tests/tablegen/recorded"], "td").into_iter().flat_map(parts);
+            recorded.chain(snippets("tests/tablegen")).chain([load("tests/fixtures/toy.td") + THEN_IR + toy]).collect()
+        }
         other => panic!("there is no target `{other}`"),
     }
 }

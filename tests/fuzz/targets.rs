@@ -1,16 +1,18 @@
 //! What any bytes must survive. The fuzzers of `.fuzz/` and the tests beside this file both call [`run`].
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use irscope::analysis::{Diff, Side, verify};
-use irscope::dialect::{self, Dialects, Importer};
+use irscope::dialect::{self, Dialects, Importer, ods};
 use irscope::draw::{Theme, to_svg};
 use irscope::layout::{View, layout};
 use irscope::link::{self, State};
 use irscope::passes::{self, Log, Survey};
 use irscope::rewrite::{Options, Patterns, Timeline};
-use irscope::source::{self, Diagnostic, LineIndex};
+use irscope::source::{self, Diagnostic, LineIndex, Source};
 use irscope::syntax::{self, Parsed};
+use irscope::tablegen::Reader;
 use irscope::{export, query};
 
 #[path = "tour.rs"]
@@ -44,6 +46,10 @@ pub fn run(target: &str, bytes: &[u8], in_page: bool) {
         "table" => {
             table(first, ir);
             state.tables.push(first.into());
+        }
+        "td" => {
+            tablegen(first, ir);
+            return;
         }
         "log" => {
             log(&text);
@@ -127,6 +133,35 @@ fn table(text: &str, ir: &str) {
     let remake = |name| format!("Pattern {{ let o = op<{name}>(xs: ValueRange); replace o with op<{name}>(xs); }}\n");
     let patterns = Patterns::compile(&names.into_iter().map(remake).collect::<String>(), &dialects);
     step(parsed, &dialects, patterns);
+}
+
+fn tablegen(text: &str, ir: &str) {
+    thread_local!(static READER: RefCell<Reader> = RefCell::default());
+    static BASE: LazyLock<Dialects> = LazyLock::new(|| Dialects::bundled_for(&["arith.addi"]));
+    let main = Source::new("input.td", text);
+    let include = |_: &str, path: &str| (path == "input.td").then(|| main.clone());
+    let records = READER.with_borrow_mut(|reader| ods::read(reader, &main, &include, &BASE));
+    for diagnostic in &records.diagnostics {
+        let file = records.files.file_of(diagnostic.span).unwrap();
+        assert!(file.text.get(file.local(diagnostic.span).range()).is_some(), "{diagnostic:?} is not in the text");
+        records.files.render(diagnostic);
+    }
+    let own = records.iter().filter(|record| records.files.file_of(record.span()).unwrap().name == main.name);
+    for text in own.take(100).flat_map(|record| record.fields()).filter_map(|(_, value)| value.as_text()) {
+        for (at, span) in text.sources(0..text.len()).take(100) {
+            let literal = records.files.text(span);
+            assert!(
+                text[at..].starts_with(literal) || text[at..].starts_with(['\n', '\t']),
+                "{text:?} has no {literal:?}"
+            );
+        }
+    }
+    let mut importer = Importer::default();
+    if importer.add_records(&records) > 0 {
+        let mut dialects = BASE.clone();
+        dialects.add(&importer.table());
+        read(ir, &dialects);
+    }
 }
 
 fn log(text: &str) {

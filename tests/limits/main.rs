@@ -6,7 +6,8 @@ use irscope::analysis::verify;
 use irscope::dialect::Dialects;
 use irscope::link::{self, Error};
 use irscope::passes::{Log, Survey};
-use irscope::rewrite::{self, EndKind, Options, Patterns, Timeline};
+use irscope::patterns;
+use irscope::rewrite::{EndKind, Options, Patterns, Timeline};
 use irscope::source::{MAX_INPUT_BYTES, decode};
 use irscope::syntax::{self, Parsed};
 

@@ -276,8 +276,8 @@ func.func @f(%t: !torch.vtensor, %p: tensor<4x!tt.ptr<f16>>, %m: !ttg.memdesc<4x
              ^(%t: !torch.vtensor, %p: tensor<4x!tt.ptr<f16>>, %m: !ttg.memdesc<4xf16>)
               torch.constant.int() value=1 : i64 -> %one: !torch.int
               torch.aten.made_up.Tensor(%t@1, %one@2) -> %u: !torch.vtensor
-              tt.load(%p@1) -> %v: tensor<4xf16>
-              ttg.async_copy_global_to_local(%p@1, %m@1) -> %token: !ttg.async.token
+              tt.load(%p@1) isVolatile=false -> %v: tensor<4xf16>
+              ttg.async_copy_global_to_local(%p@1, %m@1) contiguity=1 : i32 isVolatile=false -> %token: !ttg.async.token
               func.return()
         "#]],
     );

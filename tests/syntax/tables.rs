@@ -70,7 +70,7 @@ fn mistakes_are_named_by_line_and_cost_only_their_row() {
         7: `colour` is no attribute kind or enum
         9: expected `derive TARGET = TRANSFORM SOURCE`
         12: custom<Loop> expands without end
-        13: unknown keyword `ops`; expected dialect, op, enum, flags, custom, include, control-type or strict"#]]
+        13: unknown keyword `ops`; expected one such as dialect, op, enum or custom"#]]
     .assert_eq(&problems(table).join("\n"));
     let mut dialects = Dialects::default();
     dialects.add(table);
@@ -90,18 +90,30 @@ fn a_table_imported_from_ods() {
         dialect toy
         include toy.td
         enum Rounding i32 down up=4
+        class RoundingAttr i32 Rounding
+        class toy::BufferType !toy.buf ordered element:Type
+        dialect-class toy::ToyDialect
+        dialect-record Toy_Dialect
+        enum-class Rounding Down:down Up:up=4
+        enum-record Toy_Rounding Rounding i32
+        constraint Toy_Buffer = toy::BufferType
+        records toy add=Toy_add buffer=Toy_BufferOp mul=Toy_mul size=Toy_SizeOp
 
         op add mul
           operands lhs rhs
           results result
           traits Pure Commutative CompatibleTypes
           same lhs rhs result
+          implements ConditionallySpeculatable MemoryEffectOpInterface OpTrait::AlwaysSpeculatableImplTrait OpTrait::IsCommutative OpTrait::SameOperandsAndResultType
           format $lhs `,` $rhs attr-dict `:` type($result)
 
         op buffer
           results buffer:!toy.buf<>
           attrs length:i64
           traits ReadOnly
+          arguments length:IntegerAttr/uint64_t/i64
+          requires buffer = toy::BufferType
+          requires length = whole-number typed i64
           format $length attr-dict `:` type($buffer)
 
         op size
@@ -109,6 +121,10 @@ fn a_table_imported_from_ods() {
           results size:index
           attr rounding:Rounding = 0 : i32
           traits Pure
+          arguments buffer rounding=:RoundingAttr/Rounding
+          implements ConditionallySpeculatable MemoryEffectOpInterface OpTrait::AlwaysSpeculatableImplTrait
+          requires buffer = toy::BufferType
+          requires size = index
           format $buffer (`rounded` $rounding^)? attr-dict `:` type($buffer)
     "#]]
     .assert_eq(&importer.table());

@@ -1,5 +1,6 @@
-//! The TableGen evaluator: its records, the places in them, its errors and its limits.
+//! The TableGen evaluator: its records, the places in them, its errors and its limits. And ODS, read with it.
 
+mod ods;
 mod oracle;
 
 use expect_test::{Expect, expect};

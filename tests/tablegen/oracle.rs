@@ -1,5 +1,6 @@
 //! Against `llvm-tblgen --dump-json`.
 
+use irscope::dialect::Importer;
 use irscope::source::Source;
 use irscope::tablegen::{self, DagArg, Record, RecordId, Records, Value};
 use std::collections::HashSet;
@@ -93,6 +94,15 @@ fn compare(ours: &Records, dump: &str) -> Result<usize, String> {
             same_class(other) && trial.records(record, *other).map_err(|found| error = found).is_ok()
         });
         free.remove(position.ok_or_else(|| format!("no record equals {record:?}; the last differs in {error}"))?);
+    }
+    let tables = [ours, theirs].map(|records| {
+        let mut importer = Importer::default();
+        importer.add_records(records);
+        importer.table()
+    });
+    if tables[0] != tables[1] {
+        let lines = tables[0].lines().zip(tables[1].lines()).find(|(ours, theirs)| ours != theirs);
+        return Err(format!("the imported tables differ: {lines:?}"));
     }
     Ok(ours.iter().filter(|record| record.is_def()).count())
 }

@@ -1,5 +1,6 @@
 //! The verifier. A rule is applied only where a table states it for the op, and never to a type that was inferred.
 
+mod constraints;
 mod signatures;
 mod types;
 
@@ -7,7 +8,7 @@ use super::links::Flows;
 use super::{Dominance, Symbols, Violation, reachable_blocks, symbol_name};
 use crate::dialect::{Arity, Dialects, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, Slot, Trait};
 use crate::ir::{AttrId, BlockId, Ir, Name, OpId, RegionId, TypeId, Use, ValueId};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Severity, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// More findings than this help nobody.
@@ -23,10 +24,16 @@ pub struct Finding {
     pub operand: Option<u32>,
     /// What is wrong with it.
     pub message: String,
+    /// A warning, if another release of the dialect may allow it.
+    pub severity: Severity,
 }
 
 impl Finding {
-    /// An error at the operand or op, or else at the nearest op around it that has a place in the text.
+    pub(crate) fn error(op: OpId, operand: Option<u32>, message: String) -> Self {
+        Finding { op, operand, message, severity: Severity::Error }
+    }
+
+    /// A diagnostic at the operand or op, or else at the nearest op around it that has a place in the text.
     pub fn diagnostic(
         &self,
         ir: &Ir,
@@ -35,7 +42,9 @@ impl Finding {
     ) -> Diagnostic {
         let around = || std::iter::once(self.op).chain(ir.ancestors(self.op)).find_map(name);
         let span = self.operand.and_then(|index| operand(self.op, index)).or_else(around);
-        Diagnostic::error(span.unwrap_or_default(), &self.message)
+        let mut diagnostic = Diagnostic::error(span.unwrap_or_default(), &self.message);
+        diagnostic.severity = self.severity;
+        diagnostic
     }
 }
 
@@ -83,8 +92,13 @@ pub fn verify(ir: &Ir, dialects: &Dialects) -> Vec<Finding> {
     for part in ir.parts() {
         verifier.is_whole = part.title.is_none() || ir[part.root].span().is_some();
         for op in ir.walk(part.root) {
-            if verifier.findings.len() < MAX_FINDINGS {
+            let before = verifier.findings.len();
+            if before < MAX_FINDINGS {
                 verifier.op(op);
+            }
+            // Warnings must not use up the room that errors need.
+            if before >= MAX_FINDINGS / 2 {
+                verifier.findings.extract_if(before.., |it| it.severity != Severity::Error).for_each(drop);
             }
         }
     }
@@ -113,7 +127,14 @@ impl<'a> Verifier<'a> {
     }
 
     fn report(&mut self, op: OpId, operand: Option<u32>, message: String) {
-        self.findings.push(Finding { op, operand, message });
+        self.findings.push(Finding::error(op, operand, message));
+    }
+
+    /// Makes warnings of the findings from `first` on, unless all releases agree on what `def` takes.
+    fn allow_for_releases(&mut self, def: &OpDef, first: usize) {
+        for finding in self.findings[first..].iter_mut().filter(|_| !def.has(Trait::Core)) {
+            finding.severity = Severity::Warning;
+        }
     }
 
     /// `operand 1 of arith.addi (%b)`
@@ -224,7 +245,9 @@ impl<'a> Verifier<'a> {
             }
         }
         for child in ir.blocks_of(op).filter(|_| def.has(Trait::SymbolTable)).flat_map(|block| ir.ops_in(block)) {
-            if let Some(symbol) = symbol_name(ir, child).filter(|symbol| self.symbols.find(op, symbol) != Some(child))
+            // What looks like the name of an inferred op may be a reference.
+            if let Some(symbol) = symbol_name(ir, child)
+                && self.symbols.find(op, symbol).is_some_and(|first| first != child && !ir[first].is_inferred())
                 && !ir[child].is_inferred()
             {
                 self.report(child, None, format!("@{symbol} is defined twice"));
@@ -270,6 +293,7 @@ impl<'a> Verifier<'a> {
                 };
                 let found = crate::source::count(count, noun);
                 self.report(op, None, format!("{} has {found}, but takes {wanted}", ir.op_name(op)));
+                self.allow_for_releases(def, self.findings.len() - 1);
             }
         }
         is_known

@@ -27,10 +27,10 @@ impl Likeness {
 
 /// An operand or result, with the type that the text states for it.
 #[derive(Clone, Copy)]
-struct Item {
+pub(super) struct Item {
     is_operand: bool,
     index: usize,
-    ty: Option<TypeId>,
+    pub ty: Option<TypeId>,
 }
 
 /// The builtin element type that `ty` is, or that it is TensorFlow's reference to. Of other types little can be told.
@@ -111,7 +111,7 @@ impl Verifier<'_> {
         differ(context, a, b, likeness).then(|| (context.quoted_type(a), context.quoted_type(b)))
     }
 
-    fn items(&self, flows: &Flows, var: Var) -> Vec<Item> {
+    pub(super) fn items(&self, flows: &Flows, var: Var) -> Vec<Item> {
         let (data, is_operand) = (&self.ir[flows.op], matches!(var, Var::Operand(_) | Var::Operands));
         let value = |index| if is_operand { data.operand(index) } else { data.results().get(index).copied() };
         let item = |index| Item { is_operand, index, ty: value(index).and_then(|value| self.ty(value)) };
@@ -119,7 +119,7 @@ impl Verifier<'_> {
     }
 
     /// Says of `item` that it `is` so and so, `but` something else holds.
-    fn object(&mut self, op: OpId, item: Item, but: String) {
+    pub(super) fn object(&mut self, op: OpId, item: Item, but: String) {
         let name = match item.is_operand {
             true => self.operand_text(Use { op, index: item.index as u32 }),
             false => format!("result {} of {}", item.index, self.ir.op_name(op)),
@@ -178,6 +178,10 @@ impl Verifier<'_> {
         }
         if self.findings.len() == before {
             self.traits(flows);
+        }
+        if self.findings.len() == before {
+            self.constraints(flows);
+            self.allow_for_releases(def, before);
         }
     }
 

@@ -1,7 +1,8 @@
 //! Files in, text and diagnostics out.
 
-use irscope::dialect::Dialects;
-use irscope::source::{self, Diagnostic, Files, LineIndex, MAX_INPUT_BYTES};
+use crate::include::Includes;
+use irscope::dialect::{Dialects, Importer, ods};
+use irscope::source::{self, Diagnostic, Files, LineIndex, MAX_INPUT_BYTES, Source};
 use irscope::syntax::Parsed;
 use irscope::workspace::batch;
 use std::fs::File;
@@ -31,12 +32,11 @@ pub struct Input {
 /// The dialect tables that a command reads with.
 #[derive(clap::Args)]
 pub struct Tables {
-    /// Load a dialect table of your own (may be repeated)
-    #[arg(long, value_name = "TABLE")]
-    pub dialect: Vec<PathBuf>,
-    /// Look for included files in this folder too (may be repeated)
-    #[arg(short = 'I', value_name = "DIR")]
-    pub include: Vec<PathBuf>,
+    /// Load a dialect of your own, from its table or its ODS .td file (may be repeated)
+    #[arg(long, value_name = "FILE")]
+    dialect: Vec<PathBuf>,
+    #[command(flatten)]
+    pub includes: Includes,
     /// Use none of the built-in tables: read custom syntax by its structure alone
     #[arg(long)]
     no_dialects: bool,
@@ -46,12 +46,24 @@ impl Tables {
     /// The tables that `texts` call for, and the user's own.
     pub fn load(&self, texts: &[&str]) -> Outcome<Dialects> {
         let mut dialects = if self.no_dialects { Dialects::default() } else { Dialects::bundled_for(texts) };
-        for path in &self.dialect {
-            let (table, mut problems) = read_text(path)?;
-            problems.extend(dialects.add(&table));
-            report(path, &table, &problems)?;
+        for (path, table) in self.own_tables()? {
+            report(&path, &table, &dialects.add(&table))?;
         }
         Ok(dialects)
+    }
+
+    /// The texts of the user's own tables, each with what to call it. An error in ODS costs only the ops that it is in.
+    pub fn own_tables(&self) -> Outcome<Vec<(PathBuf, String)>> {
+        let table = |path: &PathBuf| {
+            let text = read_checked(path)?;
+            if !ods::is_tablegen(&display_name(path), &text) {
+                return Ok((path.clone(), text));
+            }
+            let mut importer = Importer::default();
+            import(&mut importer, &Source::new(&display_name(path), text), &self.includes, false)?;
+            Ok((format!("<the table of {}>", path.display()).into(), importer.table()))
+        };
+        self.dialect.iter().map(table).collect()
     }
 
     /// Reads IR without reporting on it. `patterns` is a text that may call for more dialects.
@@ -90,6 +102,19 @@ impl Input {
     pub fn report(&self, parsed: &Parsed) -> Outcome {
         report(&self.file, &parsed.text, &parsed.diagnostics)
     }
+}
+
+/// Adds the ops of an ODS file, and fails if it has none. Its errors fail too if `is_strict`, and else are warnings.
+pub fn import(importer: &mut Importer, main: &Source, includes: &Includes, is_strict: bool) -> Outcome {
+    let mut records = ods::read(&mut Default::default(), main, &includes.resolver(), &Dialects::default());
+    if importer.add_records(&records) == 0 {
+        _ = report_in(&records.files, &records.diagnostics);
+        return report(Path::new(&main.name), "", &[Diagnostic::error(Default::default(), ods::NO_OPS)]);
+    }
+    for diagnostic in records.diagnostics.iter_mut().filter(|diagnostic| !is_strict && diagnostic.is_error()) {
+        diagnostic.severity = source::Severity::Warning;
+    }
+    report_in(&records.files, &records.diagnostics)
 }
 
 /// The decoded text of a file, or of standard input for `-`.

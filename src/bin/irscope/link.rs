@@ -37,7 +37,7 @@ impl Link {
         let dialects = self.input.tables.load(&[&text])?;
         state.ir = text;
         state = batch::shareable(state, &dialects);
-        state.tables = self.input.tables.dialect.iter().map(|path| Ok(read_text(path)?.0)).collect::<Outcome<_>>()?;
+        state.tables = self.input.tables.own_tables()?.into_iter().map(|(_, table)| table).collect();
         let name = self.input.file.file_name().filter(|&name| name != "-");
         state.name = name.unwrap_or_default().to_string_lossy().into();
         if self.document {

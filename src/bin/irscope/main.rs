@@ -4,6 +4,7 @@ mod ask;
 mod dialect;
 mod evaluate;
 mod graph;
+mod include;
 mod io;
 mod link;
 mod passes;

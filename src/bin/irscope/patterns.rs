@@ -1,13 +1,14 @@
 //! `irscope patterns`, and the flags that say where patterns come from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use irscope::dialect::Dialects;
 use irscope::patterns::{self, Source, Sources};
 use irscope::rewrite::Patterns;
 use irscope::workspace::batch;
 
-use crate::io::{Outcome, Tables, display_name, output_json, output_text, read_checked, read_text, report_in};
+use crate::include::Includes;
+use crate::io::{Outcome, Tables, display_name, output_json, output_text, read_checked, report_in};
 
 /// What pattern files may use.
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ impl Support {
     pub fn load<T>(
         &self,
         files: &[PathBuf],
-        folders: &[PathBuf],
+        includes: &Includes,
         tables: impl FnOnce(&str) -> Outcome<(T, Dialects)>,
     ) -> Outcome<(T, Dialects, Patterns)> {
         let read = |paths: &[PathBuf]| {
@@ -31,12 +32,7 @@ impl Support {
                 .map(|path| Ok(Source::new(&display_name(path), read_checked(path)?)))
                 .collect::<Outcome<Vec<_>>>()
         };
-        let include = |from: &str, name: &str| {
-            let mut places = [Path::new(from).with_file_name(name)]
-                .into_iter()
-                .chain(folders.iter().map(|folder| folder.join(name)));
-            places.find_map(|path| Some(Source::new(&display_name(&path), read_text(&path).ok()?.0)))
-        };
+        let include = includes.resolver();
         let mut sources = Sources::new(read(files)?);
         sources.helpers = read(&self.helpers)?;
         sources.include = &include;
@@ -69,7 +65,7 @@ enum Format {
 impl List {
     pub fn run(self) -> Outcome {
         let (_, _, patterns) =
-            self.support.load(&self.files, &self.tables.include, |text| Ok(((), self.tables.load(&[text])?)))?;
+            self.support.load(&self.files, &self.tables.includes, |text| Ok(((), self.tables.load(&[text])?)))?;
         let rows = batch::list_patterns(&patterns, self.files.len());
         match self.format {
             Format::Json => output_json(&rows)?,

@@ -82,7 +82,7 @@ impl Rewrite {
 
     fn load(&self) -> Outcome<(Parsed, Dialects, Patterns)> {
         self.patterns.iter().try_for_each(|path| self.input.check_apart_from(path))?;
-        self.support.load(&self.patterns, &self.input.tables.include, |text| self.input.load(text))
+        self.support.load(&self.patterns, &self.input.tables.includes, |text| self.input.load(text))
     }
 
     fn rewrite(&self, job: &mut batch::Rewrite, dialects: &Dialects) -> Outcome {

@@ -1,8 +1,9 @@
 //! Attributes and properties: how custom syntax spells each, and its default.
 
-use super::record::Record;
+use super::record::Ods;
 use super::types::built_type;
 use super::{field, variables};
+use crate::tablegen::Record;
 use std::collections::BTreeMap;
 
 pub(super) const WRAPPERS: &[&str] = &["baseAttr", "baseProperty"];
@@ -33,7 +34,7 @@ pub(super) fn as_enum(attr: Record) -> Option<(Record, Option<Record>)> {
 /// The attribute that holds an enum, with `{}` for the case.
 pub(super) fn enum_template(def: Record) -> Option<String> {
     let (dialect, mnemonic) = def.full_mnemonic()?.split_once('.').map(|(a, b)| (a.to_string(), b.to_string()))?;
-    match def.text("assemblyFormat").replace(' ', "").as_str() {
+    match def.text("assemblyFormat").split_whitespace().collect::<String>().as_str() {
         "$value" => Some(format!("#{dialect}<{mnemonic} {{}}>")),
         "`<`$value`>`" => Some(format!("#{dialect}.{mnemonic}<{{}}>")),
         _ => None,
@@ -59,7 +60,11 @@ fn kind(attr: Record, enums: &mut BTreeMap<String, String>) -> String {
     let def =
         attr.layers(WRAPPERS).find(|layer| layer.is("AttrDef")).or_else(|| attr.definition_of("AttrDef", storage));
     if let Some((def, name)) = def.and_then(|def| Some((def, def.full_mnemonic()?))) {
-        return if def.has_angle_syntax() { format!("#{name}") } else { "unknown".into() };
+        return match def.text("assemblyFormat").get(..3) {
+            _ if def.has_angle_syntax() => format!("#{name}"),
+            Some("`[`" | "`{`") => format!("#{}{{}}>", name.replacen('.', "<", 1)),
+            _ => "unknown".into(),
+        };
     }
     let class = storage.rsplit("::").next().unwrap_or_default();
     match class {

@@ -1,9 +1,12 @@
 //! What patterns call things: records, C++ classes, and the arguments of an op as its accessors and builders have them.
 
 use super::attrs::{WRAPPERS, as_enum, default_text, enum_template, enum_width, value_type};
-use super::constraints::accepted;
+use super::constraints::Constraints;
 use super::field;
-use super::record::Record;
+use super::record::Ods;
+use crate::dialect::constraint::{Constraint, Part};
+use crate::ir::Signedness;
+use crate::tablegen::Record;
 use std::collections::BTreeSet;
 
 /// A C++ name or type as one word, without the namespaces that go without saying. Empty if it cannot be one word.
@@ -28,7 +31,17 @@ pub(super) fn namespace(op: Record) -> String {
     qualified(op.text("cppNamespace"), "")
 }
 
-pub(super) fn fields(op: Record, arguments: &[(String, Record)], traits: &[Record]) -> String {
+/// An anonymous op has no class, and the number in its name depends on who read the file.
+pub(super) fn record_name(op: Record) -> String {
+    if op.is_anonymous() { format!("anonymous_{}", op.text("opName").replace('.', "_")) } else { op.name().into() }
+}
+
+pub(super) fn fields(
+    op: Record,
+    arguments: &[(String, Record)],
+    traits: &[Record],
+    constraints: &mut Constraints,
+) -> String {
     let word = |(name, record): &(String, Record)| match record.is("TypeConstraint") {
         true => name.clone(),
         false => attr_word(name, *record),
@@ -39,39 +52,62 @@ pub(super) fn fields(op: Record, arguments: &[(String, Record)], traits: &[Recor
         out.extend(default_text(*attr).map(|default| format!("  fallback {name} = {default}\n")));
     }
     let names: BTreeSet<_> = traits.iter().filter_map(|record| trait_name(*record)).collect();
-    out + &field("infer", inference(op, arguments, &names)) + &field("implements", names)
+    out + &field("infer", inference(op, arguments, &names, constraints)) + &field("implements", names)
 }
 
 fn trait_name(record: Record) -> Option<String> {
     let name = record.text("trait").split('<').next()?.trim_end_matches("::Trait").trim_end_matches("::Impl");
     let is_qualified = name.starts_with("::") || !record.is("NativeTrait") && !record.is("InterfaceTrait");
     let name = if is_qualified { cpp_name(name) } else { qualified(record.text("cppNamespace"), name) };
-    (record.is("NativeTrait") || record.is("InterfaceTrait")).then_some(name).filter(|name| !name.is_empty())
+    (record.is("NativeTrait") || record.is("GenInternalTrait")).then_some(name).filter(|name| !name.is_empty())
 }
 
 /// The rule that the op's traits amount to, if it has a builder that leaves out its result type.
-fn inference(op: Record, arguments: &[(String, Record)], traits: &BTreeSet<String>) -> Vec<String> {
+fn inference(
+    op: Record,
+    arguments: &[(String, Record)],
+    traits: &BTreeSet<String>,
+    constraints: &mut Constraints,
+) -> Vec<String> {
     let has = |part: &str| traits.iter().any(|name| name.contains(part));
-    let results: Vec<_> = op.dag("results").collect();
+    let results = super::entries(op, "results");
     let operands: Vec<_> = arguments.iter().filter(|it| it.1.is("TypeConstraint")).map(|it| it.0.clone()).collect();
-    let is_bool = |constraint| {
-        let constraint = Record::record(constraint, "constraint").unwrap_or(constraint);
-        let endings = [" of bool values", " of 1-bit signless integer values"];
-        accepted(constraint).elements == 1 || endings.iter().any(|it| constraint.text("summary").ends_with(it))
-    };
     let rule = match results[..] {
+        [_] if has("FirstAttrDerivedResultType") => {
+            let first = arguments.iter().find(|it| !it.1.is("TypeConstraint"));
+            return first.map(|(name, _)| vec!["same".into(), name.clone()]).unwrap_or_default();
+        }
         [_] if operands.is_empty() => return Vec::new(),
         [_] if has("SameOperandsAndResultTypeResolveRef") => return vec!["same".into(), operands[0].clone()],
         [_] if has("CompatibleOperandsAndResultType") => "most-specific",
         [_] if !has("ResultsBroadcastableShape") => return Vec::new(),
-        [(result, _)] if is_bool(result) => "broadcast-bool",
+        [(_, result)] if holds_bools(&constraints.of(result), result) => "broadcast-bool",
         [_] if operands.len() == 2 => "broadcast",
         _ => return Vec::new(),
     };
     [rule.to_owned()].into_iter().chain(operands).collect()
 }
 
-fn attr_word(name: &str, attr: Record) -> String {
+/// Whether a result's elements are `i1`, apart from a dialect's own types.
+fn holds_bools(constraint: &Constraint, result: Record) -> bool {
+    fn is_bool(constraint: &Constraint) -> bool {
+        let is_foreign = |part: &Constraint| matches!(part, Constraint::Class(_));
+        match constraint {
+            Constraint::Integer(None | Some(Signedness::Signless), Some(1)) => true,
+            Constraint::Part(Part::Element, inner) => is_bool(inner),
+            Constraint::All(parts) => parts.iter().any(is_bool),
+            Constraint::Either(parts) => {
+                parts.iter().any(is_bool) && parts.iter().all(|it| is_bool(it) || is_foreign(it))
+            }
+            _ => false,
+        }
+    }
+    // A constraint may accept anything, and name in its summary what the op gives.
+    is_bool(constraint)
+        || [" of 1-bit signless integer values", " of i1"].iter().any(|it| result.text("summary").ends_with(it))
+}
+
+pub(super) fn attr_word(name: &str, attr: Record) -> String {
     let is_unit = attr.layers(WRAPPERS).any(|layer| layer.name() == "UnitProp" || layer.name() == "UnitAttr");
     let mark = match (attr.text("defaultValue"), attr.int("isOptional")) {
         _ if is_unit => return format!("{name}?:UnitAttr/bool"),
@@ -98,8 +134,11 @@ pub(super) fn declarations(dialect: Record) -> Vec<String> {
     let namespace = dialect.text("cppNamespace");
     let class = Some(dialect.text("cppClassName")).filter(|it| !it.is_empty()).unwrap_or(dialect.name());
     let mut lines = vec![format!("dialect-class {}", qualified(namespace, &class.replace('_', "")))];
+    lines.push(format!("dialect-record {}", dialect.name()));
     let is_own = |def: &Record| def.record("dialect").is_some_and(|own| own.name() == dialect.name());
-    let is_inside = |info: &Record| qualified(info.text("cppNamespace"), "").starts_with(&qualified(namespace, ""));
+    let is_inside = |info: &Record| {
+        !info.is_anonymous() && qualified(info.text("cppNamespace"), "").starts_with(&qualified(namespace, ""))
+    };
     // The builtin attributes and types have structure, and every enum is in the builtin dialect's namespace.
     if dialect.text("name") == "builtin" {
         return lines;
@@ -112,6 +151,7 @@ pub(super) fn declarations(dialect: Record) -> Vec<String> {
     for info in dialect.all.instances("EnumInfo").filter(is_inside).chain(used).chain(held) {
         let class = qualified(info.text("cppNamespace"), info.text("className"));
         lines.push(enum_line(&class, info));
+        lines.extend((!info.is_anonymous()).then(|| enum_record_line(&class, info)));
         if info.int("genSpecializedAttr") != 0 {
             lines.push(format!("class {class}Attr i{} {class}", enum_width(info)));
         }
@@ -134,6 +174,12 @@ fn enum_line(class: &str, info: Record) -> String {
     line
 }
 
+fn enum_record_line(class: &str, info: Record) -> String {
+    let named = info.records("enumerants").filter(|case| !case.is_anonymous());
+    let cases: String = named.map(|case| format!(" {}={}", case.text("symbol"), case.name())).collect();
+    format!("enum-record {} {class} i{}{cases}", info.name(), enum_width(info))
+}
+
 fn definition_line(def: Record) -> Option<String> {
     let class = qualified(def.record("dialect")?.text("cppNamespace"), def.text("cppClassName"));
     if let Some((info, template)) = def.record("enum").zip(enum_template(def)) {
@@ -143,7 +189,7 @@ fn definition_line(def: Record) -> Option<String> {
         ));
     }
     let parameters: Vec<_> = def.parameters().collect();
-    let format = def.text("assemblyFormat").replace([' ', '\n'], "");
+    let format: String = def.text("assemblyFormat").split_whitespace().collect();
     let ordered: Vec<_> = parameters.iter().map(|(name, _)| format!("${name}")).collect();
     let syntax = match format.strip_prefix("`<`").and_then(|rest| rest.strip_suffix("`>`")) {
         _ if parameters.is_empty() && def.int("hasCustomAssemblyFormat") == 0 => "",

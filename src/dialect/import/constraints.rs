@@ -1,77 +1,125 @@
-//! Which builtin types an ODS constraint lets through, found by trying its predicate on one of each sort.
-//!
-//! C++ that is not recognised might be true, so the answer errs on the side of accepting.
+//! The constraints of a dialect: those that have a name, and those of each op.
 
-use super::record::Record;
-use crate::dialect::rules::{Accepted, CONTAINERS, ELEMENTS};
+use super::classes::{attr_word, cpp_name};
+use super::predicates::Predicates;
+use super::record::Ods;
+use super::{Entry, Table, entries};
+use crate::dialect::constraint::Constraint;
+use crate::dialect::ods::is_base_file;
+use crate::sort::Sort;
+use crate::tablegen::{Record, RecordId};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
-const DEEPEST: u32 = 12;
+pub(super) struct Constraints<'p> {
+    predicates: &'p mut Predicates,
+    /// The first name of each constraint that is more than a word.
+    names: FxHashMap<Constraint, String>,
+    kept: FxHashSet<RecordId>,
+}
 
-pub(super) fn accepted(constraint: Record) -> Accepted {
-    let mut accepted = Accepted { containers: 0, elements: 0 };
-    for (container_bit, container) in CONTAINERS.iter().enumerate() {
-        for (element_bit, element) in ELEMENTS.iter().enumerate() {
-            if constraint.record("predicate").and_then(|it| holds(it, container, element, DEEPEST)) != Some(false) {
-                accepted.containers |= 1 << container_bit;
-                accepted.elements |= 1 << element_bit;
+/// Whether a table can keep it: MLIR's own are always there.
+fn has_own_name(record: Record) -> bool {
+    let is_builtin = record.file().is_none_or(is_base_file);
+    let is_other = ["Interface", "Variadic", "Optional", "DerivedAttr"].iter().any(|class| record.is(class));
+    !record.is_anonymous() && !is_builtin && !is_other && record.name().starts_with(char::is_alphabetic)
+}
+
+/// `record`, and the constraints that it is made of.
+fn with_parts<'a>(records: impl Iterator<Item = Record<'a>>) -> Vec<Record<'a>> {
+    let mut open: Vec<_> = records.collect();
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
+    while let Some(record) = open.pop() {
+        if seen.insert(record.id) {
+            found.push(record);
+            open.extend(
+                ["baseType", "baseAttr", "elementAttr", "enum"].iter().filter_map(|field| record.record(field)),
+            );
+            open.extend(record.records("allowedTypes"));
+        }
+    }
+    found
+}
+
+impl<'p> Constraints<'p> {
+    /// Adds to `table` the named constraints that `ops` use, and all others in the files of those.
+    pub fn declare(dialect: Record, ops: &[Record], predicates: &'p mut Predicates, table: &mut Table) -> Self {
+        let records = dialect.all;
+        let used = ops.iter().flat_map(|op| ["arguments", "results"].map(|dag| entries(*op, dag))).flatten();
+        let used: Vec<_> = with_parts(used.map(|entry| entry.1)).into_iter().filter(|it| has_own_name(*it)).collect();
+        let is_own = |def: &Record| def.record("dialect").is_some_and(|own| own.id == dialect.id);
+        let own = records.instances("AttrOrTypeDef").filter(is_own).chain(ops.iter().copied());
+        let mut files: BTreeSet<_> = used.iter().copied().chain(own).filter_map(Record::file).collect();
+        records.instances("Dialect").filter_map(Record::file).for_each(|file| _ = files.remove(file));
+        files.extend(dialect.file());
+        files.retain(|file| !is_base_file(file));
+        table.sources.extend(files.iter().map(|file| file.to_string()));
+        let is_in_files = |record: &Record| has_own_name(*record) && record.file().is_some_and(|it| files.contains(it));
+        let mut kept = used;
+        kept.extend(records.instances("TypeConstraint").chain(records.instances("AttrConstraint")).filter(is_in_files));
+        // Lines of their own give these.
+        kept.retain(|record| !record.is("EnumInfo") && !record.is("EnumCase") && !record.is("Property"));
+        let (constants, kept): (Vec<_>, Vec<_>) = kept.into_iter().partition(|record| record.is("ConstantAttr"));
+
+        let mut kept: Vec<_> = kept.into_iter().map(|record| (record, predicates.of(record))).collect();
+        // So each comes after those that it names.
+        kept.order_by_key(|(record, constraint)| (constraint.size(), record.name()));
+        kept.dedup_by_key(|(record, _)| record.id);
+        let mut this = Constraints { predicates, names: FxHashMap::default(), kept: FxHashSet::default() };
+        for (record, constraint) in kept {
+            let name = record.name();
+            let head = match () {
+                () if record.is("Attr") => attr_word(name, record),
+                () if record.is("AttrConstraint") => format!("{name}:"),
+                () => name.into(),
+            };
+            let line = format!("constraint {head} = {}", this.text(&constraint));
+            table.constraints.entry((constraint.size(), name.into())).or_insert(line);
+            this.kept.insert(record.id);
+            if constraint.size() > 1 {
+                this.names.entry(constraint).or_insert(name.into());
             }
         }
+        table.classes.extend(constants.into_iter().filter_map(constant_line));
+        this
     }
-    accepted
-}
 
-/// `None` if it cannot be told.
-fn holds(predicate: Record, container: &str, element: &str, depth: u32) -> Option<bool> {
-    if predicate.is("CPred") {
-        return leaf(&predicate.text("predExpr").replace([' ', '\n'], ""), container, element);
+    fn text(&self, constraint: &Constraint) -> String {
+        let name_of = |part: &Constraint| self.names.get(part).cloned();
+        name_of(constraint).unwrap_or_else(|| constraint.text(&name_of))
     }
-    let container = match predicate.text("replacement") {
-        "" => container,
-        "elementType" => "scalar",
-        _ => return None,
-    };
-    let depth = depth.checked_sub(1)?;
-    let answers: Vec<_> = predicate.records("children").map(|child| holds(child, container, element, depth)).collect();
-    let decided_by = |value: bool| match answers.contains(&Some(value)) {
-        true => Some(value),
-        false => (!answers.contains(&None)).then_some(!value),
-    };
-    match predicate.record("kind")?.name() {
-        "PredCombinerAnd" | "PredCombinerSubstLeaves" => decided_by(false),
-        "PredCombinerConcat" if predicate.text("prefix").contains("elementType") => decided_by(false),
-        "PredCombinerOr" => decided_by(true),
-        "PredCombinerNot" => decided_by(false).map(|holds| !holds),
-        _ => None,
-    }
-}
 
-fn leaf(cpp: &str, container: &str, element: &str) -> Option<bool> {
-    let cpp = cpp.strip_prefix('(').and_then(|cpp| cpp.strip_suffix(')')).unwrap_or(cpp);
-    let class = cpp.strip_prefix("::llvm::isa<::mlir::").and_then(|rest| rest.strip_suffix(">($_self)"));
-    let sort = if container == "scalar" { element } else { container };
-    // Whether the test holds for all of the sorts, or only for some types of them.
-    let (sorts, is_whole): (&[&str], bool) = match class.or(cpp.strip_prefix("$_self.")).unwrap_or(cpp) {
-        "true" => return Some(true),
-        "FloatType" => (&["float"], true),
-        "IndexType" => (&["index"], true),
-        "ComplexType" => (&["complex"], true),
-        "IntegerType" => (&["bool", "int", "signed"], true),
-        "VectorType" => (&["vector"], true),
-        "TensorType" => (&["tensor"], true),
-        "BaseMemRefType" => (&["memref"], true),
-        "ShapedType" => (&["vector", "tensor", "memref"], true),
-        "RankedTensorType" | "UnrankedTensorType" => (&["tensor"], false),
-        "MemRefType" | "UnrankedMemRefType" => (&["memref"], false),
-        "FixedVectorType" | "ScalableVectorType" => (&["vector"], false),
-        "hasTrait<::mlir::ValueSemantics>()" => (&["vector", "tensor"], true),
-        "isSignlessIntOrIndex()" => (&["bool", "int", "index"], true),
-        "isSignlessInteger()" => (&["bool", "int"], true),
-        "isSignlessInteger(1)" => (&["bool"], true),
-        "isSignlessInteger(8)" | "isSignlessInteger(16)" | "isSignlessInteger(32)" | "isSignlessInteger(64)" => {
-            (&["int"], false)
+    pub fn of(&mut self, record: Record) -> Constraint {
+        self.predicates.of(record)
+    }
+
+    /// The `requires` lines for these operands, results and attributes.
+    pub fn fields<'a>(&mut self, entries: impl Iterator<Item = &'a Entry<'a>>) -> String {
+        let mut groups = IndexMap::<String, Vec<&str>>::new();
+        for (name, record) in entries.filter(|(_, record)| !record.is("Property")) {
+            let constraint = self.of(*record);
+            let is_itself = |it: &Record| self.kept.contains(&it.id) && it.get("predicate") == record.get("predicate");
+            let text = match record.layers(&["baseType", "baseAttr"]).find(is_itself) {
+                _ if matches!(constraint, Constraint::Any | Constraint::Unknown) => continue,
+                Some(named) if constraint.size() > 1 => named.name().into(),
+                _ => self.text(&constraint),
+            };
+            groups.entry(text).or_default().push(name);
         }
-        "isF16()" | "isF32()" | "isF64()" | "BFloat16Type" => (&["float"], false),
-        _ => return None,
+        groups.iter().map(|(text, names)| format!("  requires {} = {text}\n", names.join(" "))).collect()
+    }
+}
+
+/// For a `ConstantAttr` whose value is a literal or the case of an enum.
+fn constant_line(constant: Record) -> Option<String> {
+    let attr = constant.record("attr").filter(|attr| !attr.is_anonymous())?;
+    let value = constant.text("value");
+    let is_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_:.-".contains(c));
+    let value = match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) => is_word(text).then(|| value.to_owned())?,
+        None => (is_word(value) && !value.is_empty()).then(|| cpp_name(value))?,
     };
-    if sorts.contains(&sort) { is_whole.then_some(true) } else { Some(false) }
+    Some(format!("constant {} {} {value}", constant.name(), attr.name()))
 }

@@ -1,21 +1,32 @@
-//! Makes dialect tables from ODS, as `llvm-tblgen --dump-json` prints it. Only facts are kept: no prose and no C++.
+//! Makes dialect tables from the records of ODS. Only facts are kept: no prose and no C++.
 
 mod attrs;
 mod classes;
 mod constraints;
+mod predicates;
 mod record;
 mod traits;
 mod types;
 
-use super::rules::Accepted;
 use super::table::{MAGIC, VERSION};
-use record::{Record, Records};
+use crate::sort::Sort;
+use crate::tablegen::{Record, Records, Value};
+use constraints::Constraints;
+use predicates::Predicates;
+use record::Ods;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+
+/// An operand, attribute, result, region or successor, with its constraint.
+type Entry<'a> = (String, Record<'a>);
 
 #[derive(Default)]
 struct Table {
     includes: BTreeSet<String>,
+    /// The files that have its types, attributes and constraints.
+    sources: BTreeSet<String>,
+    /// The line that declares each named constraint, by its size and name.
+    constraints: BTreeMap<(usize, String), String>,
     /// The line that declares each enum, by its name.
     enums: BTreeMap<String, String>,
     /// The lines that name C++ classes.
@@ -35,24 +46,35 @@ pub struct Importer {
 impl Importer {
     /// Takes the output of `llvm-tblgen --dump-json`.
     pub fn add(&mut self, dump: &str) -> Result<(), String> {
-        let records = Records::parse(dump)?;
-        if records.instances("Op").next().is_none() {
-            return Err("the dump defines no op; run `llvm-tblgen --dump-json` on the file that has the ops".into());
+        match self.add_records(&Records::from_json(dump)?) {
+            0 => Err("the dump defines no op; run `llvm-tblgen --dump-json` on the file that has the ops".into()),
+            _ => Ok(()),
         }
-        for op in records.instances("Op") {
-            let Some(dialect) = op.record("opDialect") else { continue };
+    }
+
+    /// Takes the records of a `.td` file, and gives the number of its ops. One is left out if an error in the file hides
+    /// what its arguments or results are.
+    pub fn add_records(&mut self, records: &Records) -> usize {
+        let mut dialects = BTreeMap::<_, Vec<Record>>::new();
+        for op in records.instances("Op").filter(|op| !op.is_built_in() && is_readable(*op)) {
+            op.record("opDialect").into_iter().for_each(|dialect| dialects.entry(dialect.id).or_default().push(op));
+        }
+        let mut predicates = Predicates::new(records);
+        for (dialect, ops) in &mut dialects {
+            let dialect = records.get(*dialect);
             let table = self.tables.entry(dialect.text("name").into()).or_default();
-            table.includes.extend(op.file().map(String::from));
-            let fields = op_fields(op, &mut table.enums);
-            table.ops.insert(op.text("opName").into(), fields);
-            table.records.entry(classes::namespace(op)).or_default().insert(op.text("opName").into(), op.name().into());
-        }
-        for dialect in records.instances("Dialect") {
-            if let Some(table) = self.tables.get_mut(dialect.text("name")) {
-                table.classes.extend(classes::declarations(dialect));
+            ops.order_by_key(|op| op.name());
+            table.classes.extend(classes::declarations(dialect));
+            let mut constraints = Constraints::declare(dialect, ops, &mut predicates, table);
+            for &op in ops.iter() {
+                let name = op.text("opName");
+                table.includes.extend(op.file().map(String::from));
+                let fields = op_fields(op, &mut table.enums, &mut constraints);
+                table.ops.insert(name.into(), fields);
+                table.records.entry(classes::namespace(op)).or_default().insert(name.into(), classes::record_name(op));
             }
         }
-        Ok(())
+        dialects.values().map(Vec::len).sum()
     }
 
     /// The text of one table, with a section for each dialect.
@@ -62,11 +84,24 @@ impl Importer {
     }
 }
 
+fn is_readable(op: Record) -> bool {
+    let is_known =
+        |value: &Value| op.all.of(value).is_some_and(|it| !it.is("OpVariable") || it.record("constraint").is_some());
+    let is_whole =
+        |dag: &&str| op.get(dag) != Some(&Value::Unknown) && op.args(dag).iter().all(|arg| is_known(&arg.value));
+    let is_word = |text: &str| !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == '=');
+    ["arguments", "results", "regions", "successors"].iter().all(is_whole)
+        && is_word(op.text("opName"))
+        && op.record("opDialect").is_some_and(|dialect| is_word(dialect.text("name")))
+}
+
 fn write_section(name: &str, table: &Table) -> String {
     let mut out = format!("\ndialect {name}\n");
     out += field("include", table.includes.iter().cloned()).trim_start();
+    out += field("source", table.sources.difference(&table.includes).cloned()).trim_start();
     table.enums.values().for_each(|line| _ = writeln!(out, "{line}"));
     table.classes.iter().for_each(|line| _ = writeln!(out, "{line}"));
+    table.constraints.values().for_each(|line| _ = writeln!(out, "{line}"));
     for (namespace, records) in &table.records {
         let records: String = records.iter().map(|(op, record)| format!(" {op}={record}")).collect();
         _ = writeln!(
@@ -88,15 +123,23 @@ fn field(key: &str, words: impl IntoIterator<Item = String>) -> String {
 }
 
 /// The entries of a dag, each with its name and without the wrapper that gives it a description or effects.
-fn entries<'a>(op: Record<'a>, dag: &str) -> Vec<(String, Record<'a>)> {
+fn entries<'a>(op: Record<'a>, dag: &str) -> Vec<Entry<'a>> {
     let entry = |(index, (record, name)): (usize, (Record<'a>, &str))| {
-        let name = if name.is_empty() { format!("{}{index}", dag.trim_end_matches('s')) } else { name.into() };
-        (name, record.record("constraint").filter(|_| record.is("OpVariable")).unwrap_or(record))
+        let constraint = record.record("constraint").filter(|_| record.is("OpVariable")).unwrap_or(record);
+        let usual = if constraint.is("Variadic") { "results" } else { "result" };
+        let name = match name {
+            "" if dag == "results" && op.args(dag).len() == 1 && op.dag("arguments").all(|it| it.1 != usual) => {
+                usual.into()
+            }
+            "" => format!("{}{index}", dag.trim_end_matches('s')),
+            _ => name.into(),
+        };
+        (name, constraint)
     };
     op.dag(dag).enumerate().map(entry).collect()
 }
 
-fn op_fields(op: Record, enums: &mut BTreeMap<String, String>) -> String {
+fn op_fields(op: Record, enums: &mut BTreeMap<String, String>, constraints: &mut Constraints) -> String {
     let (operands, attrs): (Vec<_>, Vec<_>) =
         entries(op, "arguments").into_iter().partition(|(_, record)| record.is("TypeConstraint"));
     let (results, successors) = (entries(op, "results"), entries(op, "successors"));
@@ -108,14 +151,8 @@ fn op_fields(op: Record, enums: &mut BTreeMap<String, String>) -> String {
     out += &field("regions", slots(&entries(op, "regions")));
     out += &field("successors", slots(&successors));
     out += &traits::fields(op, &operands, &results, &attrs);
-    out += &classes::fields(op, &entries(op, "arguments"), &traits::flatten(op));
-    let mut accepts = BTreeMap::<_, Vec<String>>::new();
-    for (name, constraint) in operands.iter().chain(&results) {
-        accepts.entry(constraints::accepted(*constraint)).or_default().push(name.clone());
-    }
-    for (accepted, names) in accepts.into_iter().filter(|(it, _)| *it != Accepted::ANY && it.containers != 0) {
-        _ = writeln!(out, "  accepts {} = {}", names.join(" "), accepted.text(" "));
-    }
+    out += &classes::fields(op, &entries(op, "arguments"), &traits::flatten(op), constraints);
+    out += &constraints.fields(operands.iter().chain(&results).chain(&attrs));
     for (key, effects) in [("reads", &["Read"][..]), ("writes", &["Write", "Free"])] {
         let has = |effect: Record| effects.iter().any(|name| effect.text("effect").ends_with(name));
         let touched = op.dag("arguments").filter(|(variable, name)| {
@@ -134,6 +171,9 @@ fn op_fields(op: Record, enums: &mut BTreeMap<String, String>) -> String {
             _ = writeln!(out, "  pass {name} to {successor}{by}");
         }
     }
+    // A table may define this directive, for ops that share a parser in C++.
+    let format =
+        if format.is_empty() && op.int("hasCustomAssemblyFormat") != 0 { "custom<OwnParser>()".into() } else { format };
     out + &field("format", Some(format).filter(|format| !format.is_empty()))
 }
 

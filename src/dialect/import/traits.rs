@@ -1,7 +1,8 @@
 //! Traits, effects, and the rules by which one type follows from another.
 
 use super::field;
-use super::record::Record;
+use super::record::Ods;
+use crate::tablegen::Record;
 use std::collections::BTreeSet;
 
 /// MLIR's name for a trait or interface, and the table's.
@@ -54,7 +55,7 @@ pub(super) fn fields(op: Record, operands: &Entries, results: &Entries, attrs: &
             "SameTypeOperands" => same(operands.iter().map(|entry| &*entry.0).collect()),
             _ if record.is("AllTypesMatch") => same(record.texts("values").filter(is_known).collect()),
             _ if record.is("TypesMatchWith") && is_known(&source) && is_known(&target) => {
-                match transform(&record.text("transformer").replace([' ', '\n'], "")) {
+                match transform(&record.text("transformer").replace(char::is_whitespace, "")) {
                     Some("same") => same(vec![source, target]),
                     Some(transform) => format!("  derive {target} = {transform} {source}\n"),
                     None => continue,
@@ -89,7 +90,7 @@ fn effects(op: Record, traits: &[Record], is_recursive: bool) -> Option<&'static
     let declared: Vec<_> =
         traits.iter().filter(|record| record.text("trait").contains("MemoryEffectOpInterface")).collect();
     // Effects that C++ computes are unknown.
-    if declared.iter().any(|record| !record.is("SideEffectsTraitBase")) {
+    if declared.iter().any(|record| !record.is("SideEffectsTraitBase") || record.flaw().is_some()) {
         return None;
     }
     let decorators =
@@ -100,7 +101,13 @@ fn effects(op: Record, traits: &[Record], is_recursive: bool) -> Option<&'static
     let is_harmless = |(effect, on_result): &(Record, bool)| {
         effect.text("effect").ends_with("Read") || (*on_result && effect.text("effect").ends_with("Allocate"))
     };
+    let has_flawed_variable = ["arguments", "results"]
+        .iter()
+        .flat_map(|dag| op.dag(dag))
+        .any(|(variable, _)| variable.is("OpVariable") && variable.flaw().is_some());
     match effects[..] {
+        // An error in the file may hide an effect.
+        _ if has_flawed_variable || (op.flaw().is_some() && (is_recursive || !effects.is_empty())) => None,
         [] if is_recursive => Some("RecursiveEffects"),
         [] => (!declared.is_empty()).then_some("Pure"),
         _ => (!is_recursive && effects.iter().all(is_harmless)).then_some("ReadOnly"),

@@ -1,6 +1,7 @@
 //! Operands, results, regions and successors: how many there are, and the type that ODS fixes for them.
 
-use super::record::Record;
+use super::record::Ods;
+use crate::tablegen::Record;
 
 pub(super) fn slot(name: &str, constraint: Record) -> String {
     let arity = match constraint {
@@ -10,7 +11,7 @@ pub(super) fn slot(name: &str, constraint: Record) -> String {
     };
     let base = constraint.layers(&["baseType"]).find(|ty| !ty.is("Variadic") && !ty.is("Optional"));
     let ty = base.and_then(|base| {
-        built_type(base, &base.text("builderCall").replace([' ', '\n', ';'], "")).or(named_type(base))
+        built_type(base, &base.text("builderCall").replace([' ', '\n', '\r', ';'], "")).or(named_type(base))
     });
     format!("{name}{arity}{}", ty.map(|ty| format!(":{ty}")).unwrap_or_default())
 }
@@ -30,7 +31,10 @@ pub(super) fn built_type(ty: Record, call: &str) -> Option<String> {
     let function = function.trim_start_matches("$_builder.");
     let class = function.strip_prefix("getType<").and_then(|rest| rest.strip_suffix('>'));
     let class = class.or(function.strip_suffix("::get")).or(function.strip_prefix("get"))?;
-    Some(match class.rsplit("::").next()?.strip_suffix("Type")? {
+    let short = class.rsplit("::").next()?.strip_suffix("Type")?;
+    // A dialect may have its own `NoneType`.
+    let is_builtin = !class.trim_start_matches(':').trim_start_matches("mlir::").contains("::");
+    Some(match if is_builtin { short } else { "" } {
         "Index" => "index".into(),
         "None" => "none".into(),
         "BFloat16" | "BF16" => "bf16".into(),
@@ -43,7 +47,7 @@ pub(super) fn built_type(ty: Record, call: &str) -> Option<String> {
             format!("vector<{}x{}>", shape.replace(',', "x"), built_type(ty, element)?)
         }
         short if short.starts_with(['I', 'F']) && short[1..].parse::<u32>().is_ok() => short.to_lowercase(),
-        short => {
+        _ => {
             let name = ty.definition_of("TypeDef", class).or_else(|| {
                 let dialect = ty.record("dialect")?.name();
                 let is_named = |def: &Record| def.text("cppClassName").strip_suffix("Type") == Some(short);

@@ -121,6 +121,8 @@ fn instantiate(rewriter: &mut Rewriter, create: &Create, state: &Slots) -> Done<
     let attributes: Vec<_> = create.attributes.iter().map(attribute).collect::<Option<_>>().ok_or_else(wrong_sort)?;
     let def = rewriter.dialects.op(&ir[new.name]);
     syntax::set_new_attributes(ir, def, &mut new, &attributes);
+    // An `infer` rule may be that of a C++ builder, which PDL does not call. So the types of a replaced op come first.
+    let def = def.filter(|def| def.inference.is_none() || create.replaces.is_none());
     new.result_types = match &create.types {
         Some(types) => join(slots, types, Bound::types)?.into_iter().map(Some).collect(),
         None => match def.and_then(|def| syntax::infer_result_types(ir, def, &new)) {

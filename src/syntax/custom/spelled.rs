@@ -48,6 +48,14 @@ impl Interpreter<'_, '_> {
                 let element = parser.read_other(element, |parser| parser.ty())?;
                 return parser.expect("[").and_then(|()| parser.dense_array_until("]", element));
             }
+            AttrKind::Named(template) if let Some((before, after)) = template.split_once("{}") => {
+                if !matches!(parser.peek(), b'[' | b'{') {
+                    return parser.fail("`[` or `{`");
+                }
+                let body = parser.group()?;
+                let text = format!("{before}{}{after}", parser.expanded(body));
+                return Some(parser.opaque_attr(text));
+            }
             AttrKind::Named(name) if parser.peek() == b'<' => {
                 let body = parser.group()?;
                 let text = format!("{name}{}", parser.expanded(body));

@@ -19,6 +19,10 @@ impl<'a> Evaluator<'a> {
             Value::List(_) | Value::Dag(_) if value.extent().depth > MAX_NESTING => {
                 Err(format!("this value is nested over {MAX_NESTING} deep").into())
             }
+            Value::List(_) | Value::Dag(_) if value.extent().has_unknown => {
+                self.fault(Fault::Unknown, expr.span);
+                Ok(value)
+            }
             _ => Ok(value),
         });
         self.settle(outcome, expr.span)
