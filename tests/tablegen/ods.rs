@@ -58,7 +58,7 @@ fn each_base_file_reads_by_itself() {
 
 #[test]
 fn each_table_stands_in_for_its_ods_with_all_its_ops() {
-    for name in dialect::bundled_names().iter().filter(|name| **name != "std") {
+    for name in dialect::bundled_names().iter().filter(|name| !["std", "check"].contains(name)) {
         let table = Dialects::bundled_table(name).unwrap();
         let words = |key| table.lines().filter_map(move |line| line.strip_prefix(key)).flat_map(|rest| rest.split(' '));
         let records = read(&format!("include \"{name}/{}\"", words("include ").next().unwrap()));

@@ -4,6 +4,7 @@ use super::classes::cpp_name;
 use crate::dialect::constraint::{Constraint, MAX_SIZE, Part, RELATIONS, WORDS};
 use crate::tablegen::{Record, RecordId, Records};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 
 const DEEPEST: u32 = 40;
 const LONGEST_CPP: usize = 2000;
@@ -25,9 +26,9 @@ impl Predicates {
     }
 
     fn predicate(&mut self, predicate: Record, depth: u32) -> Constraint {
-        if !self.known.contains_key(&predicate.id) {
+        if let Entry::Vacant(entry) = self.known.entry(predicate.id) {
             // It may be its own child.
-            self.known.insert(predicate.id, Constraint::Unknown);
+            entry.insert(Constraint::Unknown);
             let found = depth.checked_sub(1).and_then(|depth| self.translate(predicate, depth));
             // Names add to the size when the table is read.
             self.known.extend(found.filter(|it| it.size() <= MAX_SIZE / 2).map(|it| (predicate.id, it)));

@@ -2,7 +2,7 @@
 
 use crate::tablegen::{DagArg, Record};
 
-pub(super) trait Ods<'a>: Sized {
+pub(super) trait Ods<'a>: Copy {
     /// The name of the file that defines it, without its folder.
     fn file(self) -> Option<&'a str>;
 
