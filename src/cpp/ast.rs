@@ -185,8 +185,8 @@ pub enum ExprKind {
     Lambda(Rc<Lambda>),
     /// `pattern...`, with the names in it, of which some are packs.
     Expansion(Box<Expr>, Vec<Symbol>),
-    /// `(pattern op ...)`
-    Fold(Operator, Box<Expr>, Vec<Symbol>),
+    /// What stands before and after the dots of `(pattern op ... op initial)`, each with the names in it.
+    Fold(Operator, Box<[Option<(Expr, Vec<Symbol>)>; 2]>),
     SizeOf(TypeExpr),
     SizeOfPack(Symbol),
 }

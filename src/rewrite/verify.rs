@@ -27,6 +27,10 @@ impl Verifier<'_> {
 
     fn changed_type(&self, record: &Record) -> Option<Finding> {
         let ir = &*self.ir;
+        // Its table says whether the new types fit.
+        let is_retyped_on_purpose = |op| {
+            record.modified.contains(&op) && record.reshaped.contains(&op) && self.dialects.op(ir.op_name(op)).is_some()
+        };
         record.rewired.iter().find_map(|&(at, old)| {
             let new = ir[at.op].operand(at.index as usize)?;
             let was = record.retyped.iter().find(|it| it.0 == old).map_or(ir[old].ty(), |it| it.1)?;
@@ -35,6 +39,7 @@ impl Verifier<'_> {
                 || ir[old].type_is_guess()
                 || ir[new].type_is_guess()
                 || !ir.is_live(at.op)
+                || is_retyped_on_purpose(at.op)
                 || self.still_broadcasts(at.op, was, is)
                 || self.takes_any_size(at.op, was, is)
             {

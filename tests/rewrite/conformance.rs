@@ -5,8 +5,15 @@ use super::*;
 #[test]
 fn results_and_steps_are_those_of_mlir() {
     for case in entries("tests/rewrite/cases") {
-        let run = Run::new(&load(case.join("input.mlir")), &load(case.join("patterns.pdll"))).finished();
-        assert_eq!(run.trace(), load(case.join("trace.txt")), "{}", case.display());
+        let source = |name: &str| Some(Source::new(name, std::fs::read_to_string(case.join(name)).ok()?));
+        let mut sources =
+            Sources::new(["patterns.pdll", "patterns.td", "patterns.cpp"].into_iter().filter_map(source).collect());
+        sources.helpers.extend(source("helpers.cpp"));
+        let run = Run::from_sources(&load(case.join("input.mlir")), &sources, |_| {}).finished();
+        assert_eq!(run.missing(), "");
+        if !sources.patterns[0].text.contains("runConversion") {
+            assert_eq!(run.trace(), load(case.join("trace.txt")), "{}", case.display());
+        }
         let expected = structure(&read(&load(case.join("expected.mlir")), &run.dialects));
         assert_eq!(structure(&read(&run.text(), &run.dialects)), expected, "{}", case.display());
     }

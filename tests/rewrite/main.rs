@@ -2,7 +2,10 @@
 
 mod command;
 mod conformance;
+mod conversion;
+mod cpp;
 mod document;
+mod drr;
 mod gallery;
 mod generate;
 mod language;
@@ -18,7 +21,8 @@ use std::path::{Path, PathBuf};
 
 use irscope::dialect::Dialects;
 use irscope::ir::{Ir, OpId};
-use irscope::rewrite::{Options, Patterns, Timeline};
+use irscope::patterns::{self, Source, Sources};
+use irscope::rewrite::{Options, Outcome, Patterns, Timeline};
 use irscope::source::LineIndex;
 use irscope::syntax;
 
@@ -36,9 +40,13 @@ impl Run {
     }
 
     fn with(source: &str, patterns: &str, set: impl FnOnce(&mut Options)) -> Run {
-        let dialects = Dialects::bundled_for(&[source, patterns]);
-        let compiled = Patterns::compile(patterns, &dialects);
-        assert!(!compiled.has_errors(), "{:#?}\n{patterns}", compiled.diagnostics());
+        Run::from_sources(source, &Sources::new(vec![Source::new("", patterns)]), set)
+    }
+
+    fn from_sources(source: &str, sources: &Sources, set: impl FnOnce(&mut Options)) -> Run {
+        let dialects = Dialects::bundled_for(&[source, &patterns::all_text(sources)]);
+        let compiled = patterns::load(sources, &dialects);
+        assert!(!compiled.has_errors(), "{:#?}\n{}", compiled.diagnostics(), sources.patterns[0].text);
         let mut ir = read(source, &dialects);
         let mut options = Options::default();
         set(&mut options);
@@ -66,6 +74,30 @@ impl Run {
         patterns
             .map(|step| format!("{} {}\n", name(self.timeline.title(step.kind)), self.ir.op_name(step.root)))
             .collect()
+    }
+
+    /// What each pattern says at the op on that line, and the text that it points at.
+    fn why(&mut self, line: u32) -> String {
+        let op = self.op_at(line);
+        let mut said = String::new();
+        for verdict in self.timeline.why(&mut self.ir, op, &|ir, op| line_of(&self.source, ir, op)) {
+            let patterns = self.timeline.patterns();
+            writeln!(said, "{}: {}", patterns[verdict.pattern].name, verdict.sentence).unwrap();
+            if let Outcome::Fails(miss) = verdict.outcome {
+                writeln!(said, "  at `{}`", patterns.files().text(miss.clause)).unwrap();
+            }
+        }
+        said
+    }
+
+    /// Each pattern that cannot run, with the reason and the text that stops it.
+    fn missing(&self) -> String {
+        let patterns = self.timeline.patterns();
+        let row = |it: &irscope::rewrite::Pattern| {
+            let (why, at) = (it.missing.as_ref()?, patterns.files().text(it.missing_at?));
+            Some(format!("{}: {why}\n  at `{at}`\n", it.name))
+        };
+        patterns.all().iter().filter_map(row).collect()
     }
 
     /// The first op whose name is on that line of the source.

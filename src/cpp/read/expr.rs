@@ -323,23 +323,28 @@ impl Parser<'_> {
     /// An expression in brackets, or a fold.
     fn parenthesized(&mut self) -> Result<ExprKind> {
         self.take();
-        let first_mention = self.mentioned.len();
+        let side = |parser: &mut Self| {
+            let first_mention = parser.mentioned.len();
+            parser.expr().map(|expr| (expr, parser.mentioned[first_mention..].to_vec()))
+        };
         let fold_operator = |parser: &mut Self| {
             let (operator, _, length) = parser.operator().map_or_else(|| parser.expected("`)`"), Ok)?;
             parser.at += length;
             Ok::<_, Box<_>>(operator)
         };
-        let mut fold = if self.eat("...") { Some(fold_operator(self)?) } else { None };
-        let expr = self.expr()?;
-        if fold.is_none() && self.word() != ")" {
-            fold = Some(fold_operator(self)?);
-            self.expect("...")?;
-        }
+        let before = (self.word() != "...").then(|| side(self)).transpose()?;
+        let (before, operator) = match before {
+            Some((expr, _)) if self.eat(")") => return Ok(expr.kind),
+            Some(before) => (Some(before), Some(fold_operator(self)?)),
+            None => (None, None),
+        };
+        self.expect("...")?;
+        let (operator, after) = match operator {
+            Some(operator) if self.word() == ")" => (operator, None),
+            _ => (fold_operator(self)?, Some(side(self)?)),
+        };
         self.expect(")")?;
-        Ok(match fold {
-            Some(operator) => ExprKind::Fold(operator, Box::new(expr), self.mentioned[first_mention..].to_vec()),
-            None => expr.kind,
-        })
+        Ok(ExprKind::Fold(operator, Box::new([before, after])))
     }
 
     fn lambda(&mut self) -> Result<ExprKind> {

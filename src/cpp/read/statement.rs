@@ -137,7 +137,8 @@ impl Parser<'_> {
         let after = self.at;
         self.declarators(base.clone());
         let is_binding = self.word() == "[" && base.path().is_none();
-        if !is_binding && !(self.at_name() && matches!(self.ahead(1).word(), "=" | ";" | "(" | "{" | "," | "[" | ":")) {
+        let is_variable = self.at_name() && matches!(self.ahead(1).word(), "=" | ";" | "(" | "{" | "," | "[" | ":");
+        if !is_binding && !is_variable {
             return self.expected("a name");
         }
         self.at = after;

@@ -45,9 +45,9 @@ impl<H: Host> Machine<'_, H> {
             ExprKind::Construct(ty, initializer) => self.construct_expr(ty, initializer),
             ExprKind::Braces(items) => self.braces(items),
             ExprKind::Lambda(lambda) => self.closure(lambda),
-            ExprKind::Fold(operator, pattern, names) => self.fold(*operator, pattern, names),
+            ExprKind::Fold(operator, sides) => self.fold(*operator, sides),
             ExprKind::SizeOf(ty) => self.size_of(ty),
-            ExprKind::SizeOfPack(name) => self.pack_length(*name),
+            ExprKind::SizeOfPack(name) => Ok(Value::size(self.length_of_pack(&[*name]).unwrap_or(0))),
             ExprKind::Designated(..) | ExprKind::Expansion(..) => {
                 unsupported("has an initialiser where irscope cannot tell what it is for")
             }
@@ -365,20 +365,38 @@ impl<H: Host> Machine<'_, H> {
         })))
     }
 
-    fn fold(&mut self, operator: Operator, pattern: &Expr, names: &[Symbol]) -> Result<Value> {
+    fn fold(&mut self, operator: Operator, sides: &[Option<(Expr, Vec<Symbol>)>; 2]) -> Result<Value> {
         let is_logical = matches!(operator, Operator::And | Operator::Or);
-        let mut result = is_logical.then_some(Value::Bool(operator == Operator::And));
-        self.for_each_in_pack(names, |machine| {
-            result = Some(match result.take() {
-                Some(Value::Bool(holds)) if is_logical => {
-                    (if holds == (operator == Operator::Or) { holds } else { machine.condition(pattern)? }).into()
-                }
-                Some(earlier) => machine.eval(pattern).and_then(|next| machine.binary(operator, earlier, next))?,
-                None => machine.eval(pattern)?,
-            });
+        let mut holds = operator == Operator::And;
+        let mut values = Vec::new();
+        let mut take = |machine: &mut Self, expr: &Expr| {
+            if !is_logical {
+                values.push(machine.eval(expr)?);
+            } else if holds == (operator == Operator::And) {
+                holds = machine.condition(expr)?;
+            }
             Ok(())
-        })?;
-        Ok(result.unwrap_or_default())
+        };
+        let has_pack = |side: &Option<(Expr, Vec<Symbol>)>| {
+            side.as_ref().is_some_and(|(_, names)| !names.is_empty() && self.length_of_pack(names).is_some())
+        };
+        let pack = usize::from(sides[0].is_none() || has_pack(&sides[1]));
+        for (index, side) in sides.iter().enumerate() {
+            match side {
+                Some((expr, names)) if index == pack => self.for_each_in_pack(names, |machine| take(machine, expr))?,
+                Some((expr, _)) => take(self, expr)?,
+                None => {}
+            }
+        }
+        if pack == 0 {
+            values.reverse();
+        }
+        let mut values = values.into_iter();
+        let Some(first) = values.next() else { return Ok(if is_logical { holds.into() } else { Value::Void }) };
+        values.try_fold(first, |done, next| match pack {
+            0 => self.binary(operator, next, done),
+            _ => self.binary(operator, done, next),
+        })
     }
 
     fn size_of(&mut self, ty: &TypeExpr) -> Result<Value> {
@@ -390,12 +408,6 @@ impl<H: Host> Machine<'_, H> {
             Type::Double => Ok(Value::size(8)),
             other => unsupported(format!("needs the size of {}, which irscope does not know", self.type_name(&other))),
         }
-    }
-
-    fn pack_length(&mut self, name: Symbol) -> Result<Value> {
-        let mut length = 0;
-        self.for_each_in_pack(&[name], |_| Ok(length += 1))?;
-        Ok(Value::size(length))
     }
 }
 

@@ -172,8 +172,8 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
             | ExprKind::Increment { target: inner, .. }
             | ExprKind::Member { of: inner, .. }
             | ExprKind::Designated(_, inner)
-            | ExprKind::Expansion(inner, _)
-            | ExprKind::Fold(_, inner, _) => this.expr(inner),
+            | ExprKind::Expansion(inner, _) => this.expr(inner),
+            ExprKind::Fold(_, sides) => sides.iter().flatten().try_for_each(|side| this.expr(&side.0)),
             ExprKind::Binary(_, sides) | ExprKind::Assign(_, sides) | ExprKind::Index(sides) => this.exprs(&**sides),
             ExprKind::Conditional(parts) => this.exprs(&**parts),
             ExprKind::Construct(ty, initializer) => this.ty(ty).and_then(|()| this.initializer(initializer)),

@@ -49,18 +49,22 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
-    /// Runs `work` for each element of the packs among `names`, or else of the innermost pack of types.
+    /// That of the packs among `names`, or else of the innermost pack of types.
+    pub(super) fn length_of_pack(&self, names: &[Symbol]) -> Option<usize> {
+        let length = |ty: &Type| if let Type::Pack(types) = ty { Some(types.len()) } else { None };
+        let of_values = names.iter().find_map(|&name| length(&self.local(name)?.value.clone().load().ok()?.ty()));
+        let bindings = self.frame.environment.bindings.iter().rev();
+        of_values
+            .or_else(|| bindings.filter(|it| names.is_empty() || names.contains(&it.0)).find_map(|it| length(&it.1)))
+    }
+
     pub(super) fn for_each_in_pack(
         &mut self,
         names: &[Symbol],
         mut work: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let length = |ty: &Type| if let Type::Pack(types) = ty { Some(types.len()) } else { None };
-        let of_values = names.iter().find_map(|&name| length(&self.local(name)?.value.clone().load().ok()?.ty()));
-        let bindings = self.frame.environment.bindings.iter().rev();
-        let of_types = || bindings.filter(|it| names.is_empty() || names.contains(&it.0)).find_map(|it| length(&it.1));
         let outer = self.frame.pack_index;
-        let done = (0..of_values.or_else(of_types).unwrap_or(0)).try_for_each(|index| {
+        let done = (0..self.length_of_pack(names).unwrap_or(0)).try_for_each(|index| {
             self.frame.pack_index = Some(index);
             work(self)
         });

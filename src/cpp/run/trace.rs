@@ -21,14 +21,16 @@ pub(super) struct Trace {
     decisions: u64,
 }
 
+/// An operator, and each side with its value unless it is a literal.
+type Comparison = (Operator, [(Span, Option<String>); 2]);
+
 /// A test in the user's code. Since `&&` and `||` stop early, the latest is the one that settled its condition.
 #[derive(Clone, Debug)]
 pub struct Decision {
     pub span: Span,
     /// What it came to.
     pub value: String,
-    /// For a comparison: its operator, and each side with its value unless it is a literal.
-    pub comparison: Option<(Operator, [(Span, Option<String>); 2])>,
+    pub comparison: Option<Comparison>,
     /// The outermost call that led there, if it is in a helper.
     pub call: Option<Span>,
 }
@@ -89,7 +91,7 @@ impl<H: Host> Machine<'_, H> {
         self.trace.as_ref().map_or(0, |trace| trace.decisions)
     }
 
-    fn decide(&mut self, span: Span, value: &Value, comparison: Option<(Operator, [(Span, Option<String>); 2])>) {
+    fn decide(&mut self, span: Span, value: &Value, comparison: Option<Comparison>) {
         let value = self.describe(value);
         if let Some(trace) = &mut self.trace {
             let call = trace.calls.get(1).map(|call| call.1).filter(|&call| call != NOWHERE);

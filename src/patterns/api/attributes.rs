@@ -19,11 +19,18 @@ pub(super) struct Named(pub AttrId, pub AttrId);
 impl Named {
     pub fn entries(context: &mut Context, dict: AttrId) -> Vec<Named> {
         let entries = context.entries(dict).to_vec();
-        entries.into_iter().map(|entry| Named(context.string(&context[entry.name].to_owned()), entry.value)).collect()
+        entries
+            .into_iter()
+            .map(|entry| {
+                let name = context[entry.name].to_owned();
+                Named(context.string(&name), entry.value)
+            })
+            .collect()
     }
 
     pub fn attr(self, context: &mut Context) -> NamedAttr {
-        NamedAttr { name: context.name(&context.as_str(self.0).unwrap_or("").to_owned()), value: self.1 }
+        let name = context.as_str(self.0).unwrap_or("").to_owned();
+        NamedAttr { name: context.name(&name), value: self.1 }
     }
 }
 

@@ -62,8 +62,10 @@ pub(in crate::patterns) struct Catalog {
     by_class: FxHashMap<String, u32>,
     by_op: FxHashMap<Rc<str>, DefinitionId>,
     /// By the name of an op.
-    pub(super) accessors: RefCell<FxHashMap<Rc<str>, Rc<FxHashMap<Symbol, Accessor>>>>,
+    pub(super) accessors: RefCell<FxHashMap<Rc<str>, Accessors>>,
 }
+
+type Accessors = Rc<FxHashMap<Symbol, Accessor>>;
 
 impl Catalog {
     pub(super) fn new(builder: &mut Builder, dialects: &Dialects) -> Self {

@@ -132,7 +132,10 @@ natives! {
     "StringRef Dialect::getNamespace()" => |m, name: Handle| m.ir().context.as_str(AttrId(name.id as u32));
     "Dialect *__dialect(StringRef name)" => |m, name: Rc<str>| name_handle(m, &name);
 
-    "OperationName Operation::getName()" => |m, op: OpId| name_handle(m, &m.ir().op_name(op).to_owned());
+    "OperationName Operation::getName()" => |m, op: OpId| {
+        let name = m.ir().op_name(op).to_owned();
+        name_handle(m, &name)
+    };
     "Location Operation::getLoc()" => |m, op: OpId| m.location_of(m.ir()[op].location());
     "void Operation::setLoc(Location location)" => |m, op: OpId, location: AttrId| {
         m.note_change(op);

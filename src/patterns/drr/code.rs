@@ -121,8 +121,9 @@ impl Snippets {
     }
 
     /// `stop`, at its place in the pattern files or else at `fallback`.
-    pub fn placed(&self, stop: Box<Stop>, fallback: Span) -> Box<Stop> {
-        Box::new(Stop { span: Some(stop.span.and_then(|span| self.locate(span)).unwrap_or(fallback)), ..*stop })
+    pub fn placed(&self, mut stop: Box<Stop>, fallback: Span) -> Box<Stop> {
+        stop.span = Some(stop.span.and_then(|span| self.locate(span)).unwrap_or(fallback));
+        stop
     }
 }
 

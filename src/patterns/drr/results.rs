@@ -9,6 +9,9 @@ use crate::tablegen::{Dag, DagArg, Record, Text, Value};
 /// An op that has one of these gets its result type from its own arguments, even where it replaces the root.
 const SELF_TYPED: [&str; 2] = ["OpTrait::SameOperandsAndResultType", "OpTrait::FirstAttrDerivedResultType"];
 
+/// The arguments before the directives at the end, and the arguments of `location` and of `returnType`.
+type Directives<'d> = (&'d [DagArg], Vec<Located>, Option<&'d [DagArg]>);
+
 impl Lowerer<'_, '_, '_, '_> {
     /// All of them, and the first that replaces a result of the root, which has `expected` groups of them.
     pub fn result_patterns(&mut self, expected: usize) -> Lowered<(Vec<Build>, usize)> {
@@ -104,8 +107,7 @@ impl Lowerer<'_, '_, '_, '_> {
         Ok(Build::Constant(self.snippet(&builder.replaced("$0", value), 0, false, span)?, self.span(span)))
     }
 
-    /// The arguments before the directives at the end, and the arguments of `location` and of `returnType`.
-    fn directives<'d>(&mut self, dag: &'d Dag) -> Lowered<(&'d [DagArg], Vec<Located>, Option<&'d [DagArg]>)> {
+    fn directives<'d>(&mut self, dag: &'d Dag) -> Lowered<Directives<'d>> {
         let mut args = &dag.args[..];
         let (mut location, mut types) = (Vec::new(), None);
         while let Some((last, others)) = args.split_last() {

@@ -12,11 +12,13 @@ use crate::rewrite::PatternId;
 
 pub(in crate::rewrite) const CAST: &str = "builtin.unrealized_conversion_cast";
 
+/// What stands for each result of an op. An erased op has nothing for any.
+type Replacements = Vec<Option<ValueId>>;
+
 /// What is put off until the commit. Each entry has the pattern that made it, whose type converter applies.
 #[derive(Clone, Debug, Default)]
 pub(in crate::rewrite) struct Deferred {
-    /// With what stands for each result. An erased op has nothing for any.
-    pub replaced: IndexMap<OpId, (Vec<Option<ValueId>>, Option<PatternId>), FxBuildHasher>,
+    pub replaced: IndexMap<OpId, (Replacements, Option<PatternId>), FxBuildHasher>,
     /// The casts to a type that a pattern has wanted.
     pub casts: IndexMap<OpId, Option<PatternId>, FxBuildHasher>,
 }

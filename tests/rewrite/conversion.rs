@@ -1,0 +1,82 @@
+//! Dialect conversion: illegal ops, and how it fails. `conformance` has the results.
+
+use expect_test::expect;
+use irscope::rewrite::EndKind;
+
+use super::*;
+
+const SOURCE: &str = "func.func @f(%x: f32, %y: f64) -> (f32, f64) {
+  %0 = math.absf %x : f32
+  %1 = math.absf %y : f64
+  return %0, %1 : f32, f64
+}";
+
+const PATTERN: &str = r#"
+struct Lower : OpConversionPattern<math::AbsFOp> {
+  using OpConversionPattern::OpConversionPattern;
+  LogicalResult matchAndRewrite(math::AbsFOp op, OpAdaptor adaptor, ConversionPatternRewriter &rewriter) const override {
+    if (!op.getType().isF32())
+      return rewriter.notifyMatchFailure(op, "only f32");
+    Value negated = arith::NegFOp::create(rewriter, op.getLoc(), adaptor.getOperand());
+    rewriter.replaceOpWithNewOp<arith::MaximumFOp>(op, adaptor.getOperand(), negated);
+    return success();
+  }
+};"#;
+
+fn with_target(setup: &str) -> String {
+    format!(
+        "{PATTERN}\nLogicalResult convert(Operation *module) {{
+           ConversionTarget target(*module->getContext());
+           TypeConverter converter;
+           converter.addConversion([](Type type) {{ return type; }});
+           {setup}
+           RewritePatternSet patterns(module->getContext());
+           patterns.add<Lower>(converter, module->getContext());
+           return applyPartialConversion(module, target, std::move(patterns));
+         }}"
+    )
+}
+
+fn illegal_lines(run: &mut Run) -> Vec<u32> {
+    let ops = run.timeline.illegal_ops(&mut run.ir);
+    ops.into_iter().filter_map(|op| line_of(SOURCE, &run.ir, op)).collect()
+}
+
+#[test]
+fn without_a_target_the_ops_with_a_pattern_are_illegal() {
+    let mut run = Run::new(SOURCE, PATTERN);
+    assert_eq!(illegal_lines(&mut run), [2, 3]);
+    assert!(run.step());
+    assert_eq!(illegal_lines(&mut run), [3]);
+}
+
+#[test]
+fn a_failure_says_which_patterns_were_tried_and_why_each_failed() {
+    let end_of = |setup: &str| {
+        let run = Run::new(SOURCE, &with_target(setup)).finished();
+        let end = run.timeline.end().unwrap();
+        assert_eq!(end.kind, EndKind::Illegal);
+        format!("line {:?}: {}\n", end.op.and_then(|op| line_of(SOURCE, &run.ir, op)), end.message)
+    };
+    let setups = [
+        "target.addIllegalDialect<math::MathDialect>(); target.addLegalDialect<arith::ArithDialect>();",
+        "target.addIllegalDialect<math::MathDialect>(); target.addLegalOp<arith::MaximumFOp>();",
+    ];
+    expect![[""]].assert_eq(&setups.map(end_of).concat());
+}
+
+#[test]
+fn a_partial_conversion_leaves_what_is_not_illegal() {
+    let run = Run::new(SOURCE, &with_target("target.addLegalDialect<arith::ArithDialect>();")).finished();
+    assert_eq!(run.timeline.end().unwrap().kind, EndKind::Done);
+    expect![[""]].assert_eq(&run.text());
+}
+
+#[test]
+fn one_type_to_several_is_refused_in_words() {
+    let setup = "target.addLegalDialect<arith::ArithDialect>();
+        converter.addConversion([](FloatType type, SmallVectorImpl<Type> &types) { types.append(2, type); return success(); });";
+    let run = Run::new(SOURCE, &with_target(setup)).finished();
+    assert_eq!(run.text(), SOURCE);
+    expect![[""]].assert_eq(&run.timeline.skipped()[0].reason);
+}

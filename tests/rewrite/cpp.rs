@@ -1,0 +1,149 @@
+//! C++ patterns: the forms they come in, the debugger, misuse and limits. `conformance` has the results.
+
+use expect_test::expect;
+use irscope::rewrite::EndKind;
+
+use super::*;
+
+const SOURCE: &str = "func.func @f(%x: i32, %y: i32) -> (i32, i32) {
+  %0 = arith.xori %x, %y : i32
+  %1 = arith.andi %0, %y : i32
+  return %1, %0 : i32, i32
+}";
+
+/// A bare `matchAndRewrite` for the `arith.andi`, as it might be pasted from a review.
+fn bare(body: &str) -> String {
+    format!("LogicalResult matchAndRewrite(arith::AndIOp op, PatternRewriter &rewriter) const override {{\n{body}\n}}")
+}
+
+/// How each body ends the run, and where. The IR must be as it was.
+fn ends(bodies: &[&str], kind: EndKind) -> String {
+    let end_of = |body: &&str| {
+        let run = Run::new(SOURCE, &bare(body)).finished();
+        let end = run.timeline.end().unwrap();
+        assert_eq!((end.kind, &*run.text()), (kind, SOURCE), "{body}: {}{}", end.message, run.missing());
+        format!("{}\n  at `{}`\n", end.message, run.timeline.patterns().files().text(end.span.unwrap()))
+    };
+    bodies.iter().map(end_of).collect()
+}
+
+#[test]
+fn a_bare_function_and_a_lone_struct_run() {
+    let function = bare("rewriter.replaceOp(op, op.getRhs()); return success();");
+    let class = format!(
+        "class Drop : public OpRewritePattern<arith::AndIOp> {{ public: using OpRewritePattern::OpRewritePattern;\n{function} }};"
+    );
+    for text in [function, class] {
+        assert!(Run::new(SOURCE, &text).finished().text().contains("return %y, %0"), "{text}");
+    }
+}
+
+#[test]
+fn only_what_is_added_runs_and_boilerplate_is_passed_over() {
+    let pattern = |name: &str, operand: &str| {
+        let function = bare(&format!("rewriter.replaceOp(op, op.{operand}()); return success();"));
+        format!(
+            "struct {name} : OpRewritePattern<arith::AndIOp> {{ using OpRewritePattern::OpRewritePattern;\n{function} }};\n"
+        )
+    };
+    let text = format!(
+        "#include \"our/Passes.h\"\n#define DEBUG_TYPE \"ours\"\nnamespace mlir::ours {{\n#define GEN_PASS_DEF_OURS\n\
+         #include \"our/Passes.h.inc\"\nnamespace {{\n{}{}\
+         struct Ours : impl::OursBase<Ours> {{\n  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Ours)\n\
+           void runOnOperation() override {{\n    RewritePatternSet patterns(&getContext());\n\
+             patterns.add<Right>(&getContext());\n\
+             if (failed(applyPatternsGreedily(getOperation(), std::move(patterns)))) signalPassFailure();\n  }}\n}};\n}}\n\
+         static PassRegistration<Ours> registration;\n}}",
+        pattern("Left", "getLhs"),
+        pattern("Right", "getRhs"),
+    );
+    let mut run = Run::new(SOURCE, &text);
+    assert_eq!(run.timeline.patterns().diagnostics(), []);
+    expect![[""]].assert_eq(&run.why(3));
+    assert_eq!(run.finished().trace(), "Right arith.andi\n");
+}
+
+#[test]
+fn an_attempt_has_its_lines_variables_console_and_reason() {
+    let text = bare(
+        r#"auto inner = op.getLhs().getDefiningOp<arith::XOrIOp>();
+        int users = 0;
+        for (Operation *user : inner->getUsers())
+          ++users;
+        LLVM_DEBUG(llvm::dbgs() << "users: " << users << "\n");
+        if (users != 1)
+          return rewriter.notifyMatchFailure(inner, "the xor is shared");
+        return success();"#,
+    );
+    let mut run = Run::new(SOURCE, &text);
+    let op = run.op_at(3);
+    let inspection = run.timeline.inspect(&mut run.ir, 0, op, &|_, _| None).unwrap();
+    expect![[""]].assert_eq(&inspection.explanation.transcript(run.timeline.patterns().files()));
+    inspection.close(&mut run.ir);
+    expect![[""]].assert_eq(&run.why(3));
+}
+
+#[test]
+fn the_ir_follows_the_lines_forward_and_back() {
+    let text = bare(
+        "Value both = arith::OrIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs());
+        rewriter.replaceOp(op, both);
+        return success();",
+    );
+    let mut run = Run::new(SOURCE, &text);
+    let op = run.op_at(3);
+    let mut inspection = run.timeline.inspect(&mut run.ir, 0, op, &|_, _| None).unwrap();
+    for (line, has_or, has_and) in
+        [(0, false, true), (1, true, true), (2, true, false), (1, true, true), (3, true, false)]
+    {
+        inspection.seek(&mut run.ir, line);
+        assert_eq!([run.text().contains("arith.ori"), run.text().contains("arith.andi")], [has_or, has_and], "{line}");
+    }
+    inspection.close(&mut run.ir);
+    assert_eq!(run.text(), SOURCE);
+}
+
+#[test]
+fn what_a_release_build_hides_is_caught_at_its_line() {
+    let bodies = [
+        "auto type = cast<ShapedType>(op.getType()); return failure();",
+        "Operation *producer = op.getRhs().getDefiningOp(); return success(producer->hasOneUse());",
+        "rewriter.replaceOp(op, op.getLhs()); op.getRhs(); return success();",
+        "Value third = op->getOperand(2); return failure();",
+        "SmallVector<int> sizes(2); sizes[2] = 1; return failure();",
+        "std::optional<int> none; return success(*none);",
+        "arith::OrIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs()); return failure();",
+        "return success();",
+        "op->setOperand(0, op.getRhs()); return success();",
+        "rewriter.eraseOp(op); return success();",
+        "int zero = 0; return success(1 / zero);",
+        "assert(op->getNumOperands() == 3); return failure();",
+    ];
+    expect![[""]].assert_eq(&ends(&bodies, EndKind::Refused));
+}
+
+#[test]
+fn steps_depth_and_memory_are_limited() {
+    let bodies = [
+        "while (true) {}",
+        "std::function<int(int)> down = [&](int n) { return down(n + 1); }; return success(down(0));",
+        "SmallVector<int64_t> all(1LL << 40); return failure();",
+        "std::string text = \"x\"; for (;;) text += text;",
+        "for (;;) rewriter.clone(*op);",
+    ];
+    // Without optimisation a frame is several times its size in a release.
+    let said = std::thread::Builder::new().stack_size(256 << 20).spawn(move || ends(&bodies, EndKind::Limit));
+    expect![[""]].assert_eq(&said.unwrap().join().unwrap());
+}
+
+#[test]
+fn what_is_unknown_is_named_and_never_guessed() {
+    let bodies = [
+        "if (!isProfitable(op)) return failure(); return success();",
+        "OurAnalysis analysis(op); return failure();",
+        "std::system(\"ls\"); return failure();",
+        "op.computeCost(); return failure();",
+    ];
+    let said: String = bodies.iter().map(|body| Run::new(SOURCE, &bare(body)).missing()).collect();
+    expect![[""]].assert_eq(&said);
+}

@@ -1,0 +1,105 @@
+//! DRR: why a pattern does not match, what cannot run, and mistakes. `conformance` has the results.
+
+use expect_test::expect;
+
+use super::*;
+
+const INCLUDES: &str = "include \"mlir/IR/PatternBase.td\"\ninclude \"mlir/Dialect/Arith/IR/ArithOps.td\"\n";
+
+const SOURCE: &str =
+    "func.func @f(%x: tensor<2x3x4xi32>, %y: tensor<2x3x4xi32>) -> (tensor<2x3x4xi32>, tensor<2x3x4xi32>) {
+  %0 = arith.xori %x, %y : tensor<2x3x4xi32>
+  %1 = arith.andi %0, %y : tensor<2x3x4xi32>
+  return %1, %0 : tensor<2x3x4xi32>, tensor<2x3x4xi32>
+}";
+
+fn with_helpers(patterns: &str, helpers: &str) -> Run {
+    let mut sources = Sources::new(vec![Source::new("a.td", INCLUDES.to_owned() + patterns)]);
+    sources.helpers.push(Source::new("helpers.cc", helpers));
+    Run::from_sources(SOURCE, &sources, |_| {})
+}
+
+#[test]
+fn why_not_points_at_the_node_the_constraint_or_the_expression() {
+    let patterns = r#"
+        class Holds<string test> : Constraint<CPred<test>>;
+        def Node : Pat<(Arith_AndIOp (Arith_OrIOp $a, $b), $c), (replaceWithValue $a)>;
+        def Argument : Pat<(Arith_AndIOp $a, (Arith_OrIOp $b, $c)), (replaceWithValue $a)>;
+        def Repeated : Pat<(Arith_AndIOp (Arith_XOrIOp $a, $b), $a), (replaceWithValue $a)>;
+        def Typed : Pat<(Arith_AndIOp F32Tensor:$a, $b), (replaceWithValue $a)>;
+        def Rank : Pat<(Arith_AndIOp $a, $b), (replaceWithValue $a),
+          [(Holds<"isa<ShapedType>($0.getType()) && cast<ShapedType>($0.getType()).getRank() == 4"> $a)]>;
+        def Helper : Pat<(Arith_AndIOp $a, $b), (replaceWithValue $a), [(Holds<"isPrivate($0)"> $a)]>;"#;
+    let helpers = "bool isPrivate(Value value) { return value.getDefiningOp() && value.hasOneUse(); }";
+    expect![[""]].assert_eq(&with_helpers(patterns, helpers).why(3));
+}
+
+#[test]
+fn a_missing_helper_is_named_and_the_others_run() {
+    let patterns = r#"
+        def Needy : Pat<(Arith_XOrIOp $a, $b), (replaceWithValue $a), [(Constraint<CPred<"isMask($0)">> $b)]>;
+        def Plain : Pat<(Arith_AndIOp $a, $b), (Arith_OrIOp $a, $b)>;"#;
+    let without = with_helpers(patterns, "").finished();
+    expect![[""]].assert_eq(&without.missing());
+    assert_eq!(without.trace(), "Plain arith.andi\n");
+    let with =
+        with_helpers(patterns, "static bool isMask(Value value) { return isa<BlockArgument>(value); }").finished();
+    assert_eq!(with.trace(), "Needy arith.xori\nPlain arith.andi\n");
+}
+
+#[test]
+fn a_helper_that_a_helper_needs_is_named_too() {
+    let patterns =
+        r#"def P : Pat<(Arith_XOrIOp $a, $b), (replaceWithValue $a), [(Constraint<CPred<"outer($0)">> $b)]>;"#;
+    expect![[""]].assert_eq(&with_helpers(patterns, "bool outer(Value value) { return !inner(value); }").missing());
+}
+
+#[test]
+fn mistakes_are_errors_in_their_place() {
+    let mut said = String::new();
+    for pattern in [
+        "def P : Pat<(Arith_AndIOp $a), (replaceWithValue $a)>;",
+        "def P : Pat<(Arith_AndIOp $a, $b), (replaceWithValue $c)>;",
+        "def P : Pat<(Arith_AndIOp $a, $b), (Arith_OrIOp $a)>;",
+        "def P : Pat<(Arith_AndOp $a, $b), (replaceWithValue $a)>;",
+    ] {
+        let text = INCLUDES.to_owned() + pattern;
+        let patterns = Patterns::compile(&text, &Dialects::bundled_for(&[&text]));
+        let error = patterns.diagnostics().iter().find(|it| it.is_error()).expect(pattern);
+        writeln!(said, "{}\n  at `{}`", error.message, patterns.files().text(error.span)).unwrap();
+    }
+    expect![[""]].assert_eq(&said);
+}
+
+#[test]
+fn languages_mix_in_one_run() {
+    let sources = Sources::new(vec![
+        Source::new("a.td", INCLUDES.to_owned() + "def First : Pat<(Arith_AndIOp $a, $b), (Arith_OrIOp $a, $b)>;"),
+        Source::new(
+            "b.pdll",
+            "Pattern Second => replace op<arith.ori>(a: Value, b: Value) with op<arith.maxsi>(a, b);",
+        ),
+        Source::new(
+            "c.cpp",
+            "struct Third : OpRewritePattern<arith::MaxSIOp> {
+               using OpRewritePattern::OpRewritePattern;
+               LogicalResult matchAndRewrite(arith::MaxSIOp op, PatternRewriter &rewriter) const override {
+                 rewriter.replaceOp(op, op.getRhs());
+                 return success();
+               }
+             };",
+        ),
+    ]);
+    let run = Run::from_sources(SOURCE, &sources, |_| {}).finished();
+    assert_eq!(run.trace(), "First arith.andi\nSecond arith.ori\nThird arith.maxsi\n");
+    assert!(run.text().contains("return %y, %0"));
+}
+
+#[test]
+fn a_file_from_windows_reads_the_same() {
+    let text = format!(
+        "\u{feff}{INCLUDES}def P : Pat<(Arith_AndIOp $a, $b),\n (replaceWithValue $a), [(Constraint<CPred<[{{\n $0 != $1 // differ\n }}]>> $a, $b)]>;\n"
+    );
+    let (text, _) = irscope::source::decode(text.replace('\n', "\r\n").into_bytes());
+    assert_eq!(Run::new(SOURCE, &text).finished().trace(), "P arith.andi\n");
+}
