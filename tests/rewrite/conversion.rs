@@ -62,14 +62,27 @@ fn a_failure_says_which_patterns_were_tried_and_why_each_failed() {
         "target.addIllegalDialect<math::MathDialect>(); target.addLegalDialect<arith::ArithDialect>();",
         "target.addIllegalDialect<math::MathDialect>(); target.addLegalOp<arith::MaximumFOp>();",
     ];
-    expect![[""]].assert_eq(&setups.map(end_of).concat());
+    expect![[r#"
+        line Some(3): failed to legalize operation 'math.absf'
+          `Lower` does not match: only f32 (`op.getType().isF32()` is false)
+        line Some(2): failed to legalize operation 'math.absf'
+          `Lower` matches, but leaves 'arith.negf', which cannot be legalized
+    "#]]
+    .assert_eq(&setups.map(end_of).concat());
 }
 
 #[test]
 fn a_partial_conversion_leaves_what_is_not_illegal() {
     let run = Run::new(SOURCE, &with_target("target.addLegalDialect<arith::ArithDialect>();")).finished();
     assert_eq!(run.timeline.end().unwrap().kind, EndKind::Done);
-    expect![[""]].assert_eq(&run.text());
+    expect![[r#"
+        func.func @f(%x: f32, %y: f64) -> (f32, f64) {
+          %2 = arith.negf %x : f32
+          %3 = arith.maximumf %x, %2 : f32
+          %1 = math.absf %y : f64
+          return %3, %1 : f32, f64
+        }"#]]
+    .assert_eq(&run.text());
 }
 
 #[test]
@@ -78,5 +91,6 @@ fn one_type_to_several_is_refused_in_words() {
         converter.addConversion([](FloatType type, SmallVectorImpl<Type> &types) { types.append(2, type); return success(); });";
     let run = Run::new(SOURCE, &with_target(setup)).finished();
     assert_eq!(run.text(), SOURCE);
-    expect![[""]].assert_eq(&run.timeline.skipped()[0].reason);
+    expect!["converts one type to several or to none, which irscope does not do"]
+        .assert_eq(&run.timeline.skipped()[0].reason);
 }

@@ -59,7 +59,11 @@ fn only_what_is_added_runs_and_boilerplate_is_passed_over() {
     );
     let mut run = Run::new(SOURCE, &text);
     assert_eq!(run.timeline.patterns().diagnostics(), []);
-    expect![[""]].assert_eq(&run.why(3));
+    expect![[r#"
+        Right: matches, and is the one that the driver applies here
+        Left: matches, but its file never adds it to a set of patterns
+    "#]]
+    .assert_eq(&run.why(3));
     assert_eq!(run.finished().trace(), "Right arith.andi\n");
 }
 
@@ -78,9 +82,35 @@ fn an_attempt_has_its_lines_variables_console_and_reason() {
     let mut run = Run::new(SOURCE, &text);
     let op = run.op_at(3);
     let inspection = run.timeline.inspect(&mut run.ir, 0, op, &|_, _| None).unwrap();
-    expect![[""]].assert_eq(&inspection.explanation.transcript(run.timeline.patterns().files()));
+    expect![[r#"
+                  op = %1 = arith.andi(%0, %y)
+                  rewriter = PatternRewriter
+             2  auto inner = op.getLhs().getDefiningOp<arith::XOrIOp>()
+                  inner = %0 = arith.xori(%x, %y)
+             3  int users = 0
+                  users = 0
+             4  for (Operation *user : inner->getUsers())
+                  user = func.return(%1, %0)
+             5  ++users
+                  users = 1
+             4  for (Operation *user : inner->getUsers())
+                  user = %1 = arith.andi(%0, %y)
+             5  ++users
+                  users = 2
+             6  LLVM_DEBUG(llvm::dbgs() << "users: " << users << "\n")
+                    users = 2
+             6    llvm::dbgs() << "users: " << users << "\n"
+             7  if (users != 1)
+             8  return rewriter.notifyMatchFailure(inner, "the xor is shared")
+          printed: users: 2
+    "#]]
+    .assert_eq(&inspection.explanation.transcript(run.timeline.patterns().files()));
     inspection.close(&mut run.ir);
-    expect![[""]].assert_eq(&run.why(3));
+    expect![[r#"
+        pattern at line 1: the xor is shared (`users != 1` is true: `users` is 2)
+          at `return rewriter.notifyMatchFailure(inner, "the xor is shared")`
+    "#]]
+    .assert_eq(&run.why(3));
 }
 
 #[test]
@@ -119,7 +149,32 @@ fn what_a_release_build_hides_is_caught_at_its_line() {
         "int zero = 0; return success(1 / zero);",
         "assert(op->getNumOperands() == 3); return failure();",
     ];
-    expect![[""]].assert_eq(&ends(&bodies, EndKind::Refused));
+    expect![[r#"
+        `pattern at line 1` casts i32 to ShapedType, which it is not; the step is rolled back
+          at `cast<ShapedType>(op.getType())`
+        `pattern at line 1` calls `hasOneUse` on a null Operation; the step is rolled back
+          at `producer->hasOneUse()`
+        `pattern at line 1` uses arith.andi after erasing or replacing it; the step is rolled back
+          at `op.getRhs()`
+        `pattern at line 1` asks for operand 2 of 2; the step is rolled back
+          at `op->getOperand(2)`
+        `pattern at line 1` uses index 2 of a range of 2; the step is rolled back
+          at `sizes[2]`
+        `pattern at line 1` uses the value of an empty optional, or of a `FailureOr` that failed; the step is rolled back
+          at `*none`
+        `pattern at line 1` changes the IR here, and then returns failure; the step is rolled back
+          at `arith::OrIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs())`
+        `pattern at line 1` returns success and has changed nothing, so the driver would try it for ever; the step is rolled back
+          at `return success()`
+        `pattern at line 1` changes arith.andi behind the rewriter's back; do it through the rewriter or in `modifyOpInPlace`; the step is rolled back
+          at `op->setOperand(0, op.getRhs())`
+        `pattern at line 1` erases arith.andi while %1 is still operand 0 of func.return; the step is rolled back
+          at `rewriter.eraseOp(op)`
+        `pattern at line 1` divides by zero; the step is rolled back
+          at `1 / zero`
+        `pattern at line 1` fails the assertion op->getNumOperands() == 3; the step is rolled back
+          at `assert(op->getNumOperands() == 3)`
+    "#]].assert_eq(&ends(&bodies, EndKind::Refused));
 }
 
 #[test]
@@ -133,7 +188,19 @@ fn steps_depth_and_memory_are_limited() {
     ];
     // Without optimisation a frame is several times its size in a release.
     let said = std::thread::Builder::new().stack_size(256 << 20).spawn(move || ends(&bodies, EndKind::Limit));
-    expect![[""]].assert_eq(&said.unwrap().join().unwrap());
+    expect![[r#"
+        `pattern at line 1` takes over 20000000 steps, which is the limit; it may loop for ever
+          at `true`
+        `pattern at line 1` nests calls and expressions over 400 deep, which is the limit
+          at `down(n + 1)`
+        `pattern at line 1` makes a container of over 4194304 elements, which is the limit
+          at `SmallVector<int64_t> all(1LL << 40)`
+        `pattern at line 1` makes a container of over 4194304 elements, which is the limit
+          at `text += text`
+        `pattern at line 1` takes over 20000000 steps, which is the limit; it may loop for ever
+          at `rewriter.clone(*op)`
+    "#]]
+    .assert_eq(&said.unwrap().join().unwrap());
 }
 
 #[test]
@@ -145,5 +212,15 @@ fn what_is_unknown_is_named_and_never_guessed() {
         "op.computeCost(); return failure();",
     ];
     let said: String = bodies.iter().map(|body| Run::new(SOURCE, &bare(body)).missing()).collect();
-    expect![[""]].assert_eq(&said);
+    expect![[r#"
+        pattern at line 1: it needs `isProfitable`, which is not defined
+          at `isProfitable`
+        pattern at line 1: it needs `OurAnalysis`, which is not defined
+          at `OurAnalysis`
+        pattern at line 1: it needs `std::system`, which is not defined
+          at `std::system`
+        pattern at line 1: it needs the member `computeCost`, which irscope does not have
+          at `computeCost`
+    "#]]
+    .assert_eq(&said);
 }
