@@ -18,7 +18,7 @@ await build({
     style: "www/style/index.css",
   },
   define: { EXAMPLES: JSON.stringify(readExamples().map(({ name, ir, patterns }) => [name, ir, patterns].filter(Boolean))) },
-  external: ["./app.js", "./platform.js", "./worker.js"],
+  external: ["./app.js", "./platform.js"],
   loader: { ".woff2": "file" },
   format: "esm",
 });

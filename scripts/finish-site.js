@@ -37,7 +37,8 @@ writeManual(`${site}/docs`, assets);
 await drawGallery(site, `${site}/${assets}gallery`);
 
 const files = listFiles().filter((name) => !name.endsWith(".png"));
-const urls = files.map((name) => (name === "index.html" ? "./" : name.replaceAll(path.sep, "/")));
+// Only a document that needs the full worker fetches it, and it is kept from then on.
+const urls = files.filter((name) => !name.includes("worker-full")).map((name) => (name === "index.html" ? "./" : name.replaceAll(path.sep, "/")));
 await build({
   ...options,
   entryPoints: { offline: "www/platform/offline.ts" },

@@ -18,8 +18,11 @@
 //! release.
 
 #![warn(missing_docs)]
+// Much of the core serves only what that feature adds. The full build finds what nothing uses.
+#![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
 
 pub mod analysis;
+#[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod cpp;
 pub mod dialect;

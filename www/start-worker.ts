@@ -1,4 +1,13 @@
-// The script of the web worker. src/web/app/bridge.rs is the other end.
-import start, { serve } from "./worker.js";
+// The script of the web worker, whose name says which WebAssembly it runs. src/web/app/bridge.rs is the other end.
+import type * as Core from "./worker.js";
 
-start().then(serve, (error: unknown) => postMessage(String(error)));
+async function start(): Promise<typeof Core> {
+  const core = (await import(new URL(`${self.name}.js`, import.meta.url).href)) as typeof Core;
+  await core.default();
+  return core;
+}
+
+start().then(
+  (core) => core.serve(),
+  (error: unknown) => postMessage(String(error)),
+);

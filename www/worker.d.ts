@@ -1,4 +1,4 @@
-// src/bin/worker.rs. wasm-bindgen writes this module.
+// src/bin/worker. wasm-bindgen writes this module, and worker-full.js like it.
 
 export default function start(options?: { module_or_path: Uint8Array }): Promise<unknown>;
 

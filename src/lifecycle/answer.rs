@@ -2,9 +2,10 @@
 
 use super::event::{Change, Effect, Job, SaveReason, Timer};
 use super::queue::Reads;
-use super::state::{Lifecycle, Settings, Stage, WorkerStatus};
-use crate::workspace::Response;
+use super::state::{Lifecycle, Opening, Settings, Stage, WorkerStatus};
 use crate::workspace::sharing::{Purpose, Transferred};
+use crate::workspace::stepping::Command;
+use crate::workspace::{Request, Response, TextKind};
 
 impl<H> Lifecycle<H> {
     pub(super) fn answered(&mut self, mut responses: Vec<Response>, settings: Settings) {
@@ -20,6 +21,7 @@ impl<H> Lifecycle<H> {
         let is_choice = job.reads == Reads::Choice && !job.is_obsolete;
         let mut stage = if is_choice { std::mem::take(&mut self.choice.stage) } else { Stage::Done };
         let changes_view = responses.iter().any(|response| matches!(response, Response::Selected { .. }));
+        let mut imported = None;
         for response in responses {
             match response {
                 Response::Text(text) => match std::mem::take(&mut stage) {
@@ -36,6 +38,7 @@ impl<H> Lifecycle<H> {
                         self.emit(Effect::SaveView(state));
                     }
                 }
+                Response::Imported(table) => imported = Some(table),
                 Response::Notice(text) => self.notify(text, None),
                 response => {
                     self.observe(&response);
@@ -46,6 +49,9 @@ impl<H> Lifecycle<H> {
         if matches!(stage, Stage::Reading(opening) if opening.has_diverged) {
             self.restart_worker(WorkerStatus::Empty);
         }
+        if let Some(table) = imported {
+            self.imported(table);
+        }
         if is_choice {
             self.fall_back();
         }
@@ -53,6 +59,35 @@ impl<H> Lifecycle<H> {
             self.emit(Effect::Announce(Change::View));
             self.emit(Effect::StartTimer(Timer::View));
         }
+    }
+
+    /// Starts the full worker, tells it what the last one knew, and goes on with the job that that handed back.
+    pub(super) fn change_to_full_worker(&mut self, message: H, settings: Settings) {
+        let mut earlier = std::mem::take(&mut self.worker.queue);
+        let job = earlier.answered();
+        self.worker.is_full = true;
+        self.emit(Effect::RestartWorker);
+        if self.worker.shows_step {
+            self.revisions.drawn = None;
+        }
+        self.forget_answers();
+        if let Some(opening) = self.opening() {
+            // Its text is still in the queue, and its patterns are in this job or the editor.
+            opening.has_diverged = true;
+            let Opening { tables, patterns, .. } = opening;
+            let (tables, patterns) = (tables.clone(), patterns.clone());
+            self.send_settings(&settings(), &tables);
+            self.worker.queue.push(match patterns {
+                Some((_, text)) => Job::Request(Request::Stepping(Command::Patterns(text))),
+                None => Job::Read(TextKind::Patterns),
+            });
+        } else if job.reads == Reads::Nothing {
+            self.worker.status = WorkerStatus::Empty;
+            self.sync_worker(settings);
+        }
+        // Patterns have just been sent as they are now.
+        let is_needed = !job.is_obsolete && !job.has_patterns;
+        self.worker.queue.take_over(is_needed.then_some((Job::Again(message), job)), earlier);
     }
 
     fn observe(&mut self, response: &Response) {

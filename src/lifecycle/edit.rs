@@ -63,6 +63,7 @@ impl<H> Lifecycle<H> {
         if index < tables.len() {
             let undo = Undo::Tables(tables.clone());
             tables.remove(index);
+            self.document.ods.clear();
             self.set_tables(tables);
             self.save(SaveReason::Opened);
             self.notify("Removed the dialect table.", Some(undo));
@@ -96,6 +97,40 @@ impl<H> Lifecycle<H> {
             add(&mut self.document.tables);
             self.save(SaveReason::Opened);
         }
+    }
+
+    /// A file takes the place of an earlier one of its name, even if only one of the two came with its folders.
+    pub(super) fn import_ods(&mut self, files: Vec<(String, String)>, settings: Settings) {
+        if self.opening().is_none() {
+            self.ensure_document();
+            self.sync_worker(settings);
+        }
+        let ends_with = |path: &str, end: &str| format!("/{path}").ends_with(&format!("/{end}"));
+        let is_replaced = |old: &str| files.iter().any(|(new, _)| ends_with(old, new) || ends_with(new, old));
+        self.document.ods.retain(|(name, _)| !is_replaced(name));
+        self.document.ods.extend(files);
+        self.send(Request::ImportOds(self.document.ods.clone()));
+    }
+
+    /// The worker has made and loaded `text`. It takes the place of tables that were imported for the same dialects.
+    pub(super) fn imported(&mut self, text: String) {
+        let dialects =
+            |table: &str| table.lines().filter(|line| line.starts_with("dialect ")).map(String::from).collect();
+        let new: Vec<String> = dialects(&text);
+        let is_superseded = |old: &Table| {
+            old.text.contains("\ndialect-record ") && dialects(&old.text).iter().all(|dialect| new.contains(dialect))
+        };
+        let mut tables = self.document.tables.clone();
+        let must_restart = tables.extract_if(.., |old| is_superseded(old)).filter(|old| old.text != text).count() > 0;
+        let table = Table { text, is_own: true };
+        tables.push(table.clone());
+        if let Some(opening) = self.opening() {
+            opening.tables.push(table);
+        } else if must_restart {
+            self.set_tables(tables.clone());
+        }
+        self.document.tables = tables;
+        self.save(SaveReason::Opened);
     }
 
     pub(super) fn open_patterns(&mut self, name: String, text: String, settings: Settings) {

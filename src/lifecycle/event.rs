@@ -38,6 +38,8 @@ pub enum Event<H> {
     Capture(Purpose),
     /// The worker has started, or has answered the job that it was posted.
     Answered(Vec<Response>),
+    /// The worker has handed back this message, which only the full one can answer.
+    NeedsFullWorker(H),
     WorkerDied,
     /// Its script could not be fetched.
     WorkerMissing,
@@ -49,7 +51,9 @@ pub enum Event<H> {
 /// To be carried out in order.
 pub enum Effect<H> {
     Post(Job<H>),
-    /// Ends the worker, even in the middle of a job, and starts another.
+    /// Ends the worker, even in the middle of a job, and starts another: the full one if [`Lifecycle::needs_full_worker`].
+    ///
+    /// [`Lifecycle::needs_full_worker`]: super::Lifecycle::needs_full_worker
     RestartWorker,
     /// For the feature that it concerns.
     Deliver(Response),
@@ -88,6 +92,8 @@ pub enum Job<H> {
     Request(Request),
     /// Opens a file, whose bytes never pass through the page.
     Open(H),
+    /// The message that the last worker handed back.
+    Again(H),
     /// Reads what that editor has when the job is posted.
     Read(TextKind),
     /// Completes the state that the page has when the job is posted.

@@ -2,7 +2,7 @@
 
 use super::event::{Contents, Input, Job};
 use crate::source::{self, Diagnostic};
-use crate::workspace::{FileKind, Request};
+use crate::workspace::{FileKind, Request, has_drr};
 
 /// Files that came together, by what they are for.
 pub(super) struct Sorted<H> {
@@ -11,11 +11,21 @@ pub(super) struct Sorted<H> {
     /// Their name and text.
     pub patterns: Option<(String, String)>,
     pub tables: Vec<String>,
+    /// The names and texts of `.td` files.
+    pub ods: Vec<(String, String)>,
 }
 
 impl<H> Sorted<H> {
-    pub fn new(inputs: Vec<Input<H>>) -> Result<Self, String> {
-        let mut sorted = Sorted { document: None, patterns: None, tables: Vec::new() };
+    pub fn new(mut inputs: Vec<Input<H>>) -> Result<Self, String> {
+        let mut sorted = Sorted { document: None, patterns: None, tables: Vec::new(), ods: Vec::new() };
+        // The folder of a dialect has tests too, which are not the parts of one log.
+        let in_folder = |input: &Input<H>, kind| input.kind == kind && input.name.contains('/');
+        for kind in [FileKind::Ir, FileKind::Patterns] {
+            let count = |kind| inputs.iter().filter(|input| in_folder(input, kind)).count();
+            if count(FileKind::TableGen) > 0 && count(kind) > 1 {
+                inputs.retain(|input| !in_folder(input, kind));
+            }
+        }
         let mut texts: Vec<(String, serde_bytes::ByteBuf)> = Vec::new();
         let count = inputs.len();
         for Input { name, kind, contents } in inputs {
@@ -29,11 +39,16 @@ impl<H> Sorted<H> {
                     sorted.document = Some((name, kind, Job::Request(Request::Open(bytes))));
                 }
                 (FileKind::DialectTable, Contents::Bytes(bytes)) => sorted.tables.push(decode(&name, bytes)?),
-                (FileKind::Patterns, Contents::Bytes(bytes)) => {
+                (FileKind::Patterns | FileKind::TableGen, Contents::Bytes(bytes)) => {
+                    let text = decode(&name, bytes)?;
+                    if kind == FileKind::TableGen && (name.contains('/') || !has_drr(&text)) {
+                        sorted.ods.push((name, text));
+                        continue;
+                    }
                     if let Some((first, _)) = &sorted.patterns {
                         return Err(format!("Not opened: {first} and {name} both hold patterns. Open one of them."));
                     }
-                    sorted.patterns = Some((name.clone(), decode(&name, bytes)?));
+                    sorted.patterns = Some((name, text));
                 }
             }
         }

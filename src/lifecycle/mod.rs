@@ -95,6 +95,7 @@ impl<H> Lifecycle<H> {
                 self.worker.queue.push(Job::Capture(purpose));
             }
             Event::Answered(responses) => self.answered(responses, settings),
+            Event::NeedsFullWorker(message) => self.change_to_full_worker(message, settings),
             Event::WorkerDied => self.stop("irscope failed on this input and has restarted", true),
             Event::WorkerMissing => {
                 let text = "Part of irscope could not be fetched: you are offline, or there is a newer release. \

@@ -200,9 +200,9 @@ impl<H> Lifecycle<H> {
         }
     }
 
-    fn open(&mut self, ticket: Ticket, Sorted { document, mut patterns, tables }: Sorted<H>, settings: Settings) {
+    fn open(&mut self, ticket: Ticket, Sorted { document, mut patterns, tables, ods }: Sorted<H>, settings: Settings) {
         let source = ticket.source;
-        let is_empty = document.is_none() && patterns.is_none() && tables.is_empty();
+        let is_empty = document.is_none() && patterns.is_none() && tables.is_empty() && ods.is_empty();
         self.document.is_private |= source == Source::File && !is_empty;
         if let Some((name, kind, job)) = document {
             self.choose(ticket);
@@ -221,6 +221,9 @@ impl<H> Lifecycle<H> {
         }
         for text in tables {
             self.add_table(Table { text, is_own: source != Source::Url }, settings);
+        }
+        if !ods.is_empty() {
+            self.import_ods(ods, settings);
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::event::Job;
 use crate::workspace::sharing::{Purpose, Transfer};
+use crate::workspace::stepping::Command;
 use crate::workspace::{Request, TextKind};
 
 /// What is remembered of a job while the worker has it.
@@ -16,6 +17,8 @@ pub(super) struct Posted {
     pub is_obsolete: bool,
     /// Of the IR's text when it was posted.
     pub revision: u32,
+    /// It gives the worker patterns.
+    pub has_patterns: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -64,9 +67,11 @@ impl<H> Queue<H> {
         let is_awaited = match &job {
             Job::Request(request) => request.is_awaited(),
             Job::Capture(purpose) => !matches!(purpose, Purpose::Draft(_)),
-            Job::Open(_) | Job::Read(_) => true,
+            Job::Open(_) | Job::Read(_) | Job::Again(_) => true,
         };
-        self.waiting.push_back((job, Posted { is_awaited, reads, ..Posted::default() }));
+        let has_patterns =
+            matches!(job, Job::Read(TextKind::Patterns) | Job::Request(Request::Stepping(Command::Patterns(_))));
+        self.waiting.push_back((job, Posted { is_awaited, reads, has_patterns, ..Posted::default() }));
     }
 
     /// The job to post now, if the worker is free.
@@ -82,6 +87,11 @@ impl<H> Queue<H> {
 
     pub fn answered(&mut self) -> Posted {
         self.posted.take().unwrap_or_default()
+    }
+
+    /// Takes on the jobs that wait in the queue of an earlier worker, after `first`.
+    pub fn take_over(&mut self, first: Option<(Job<H>, Posted)>, earlier: Queue<H>) {
+        self.waiting.extend(first.into_iter().chain(earlier.waiting));
     }
 
     pub fn clear(&mut self) {

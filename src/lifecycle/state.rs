@@ -35,6 +35,8 @@ pub(super) struct OpenDocument {
     /// Empty until something is open.
     pub name: String,
     pub tables: Vec<Table>,
+    /// The names and texts of the `.td` files that were opened, for later ones that they include or that include them.
+    pub ods: Vec<(String, String)>,
     pub patterns: Patterns,
     /// What an address names can be had from there again, so it gets a draft only when it is edited or shared.
     pub has_draft: bool,
@@ -97,6 +99,8 @@ pub(super) struct Worker<H> {
     /// The editor shows a step or a pass in place of the user's text.
     pub shows_step: bool,
     pub has_log: bool,
+    /// Once a document has needed the full worker, it is the one that is started.
+    pub is_full: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,7 +134,13 @@ impl<H> Lifecycle<H> {
             setup,
             document: OpenDocument::default(),
             choice: Choice::default(),
-            worker: Worker { queue: Queue::default(), status: WorkerStatus::Empty, shows_step: false, has_log: false },
+            worker: Worker {
+                queue: Queue::default(),
+                status: WorkerStatus::Empty,
+                shows_step: false,
+                has_log: false,
+                is_full: false,
+            },
             revisions: Revisions::default(),
             effects: Vec::new(),
         }
@@ -160,6 +170,11 @@ impl<H> Lifecycle<H> {
 
     pub fn is_log(&self) -> bool {
         self.worker.has_log
+    }
+
+    /// Whether the next worker is to be the one that reads TableGen and C++ too.
+    pub fn needs_full_worker(&self) -> bool {
+        self.worker.is_full
     }
 
     /// A file on another host that the user has yet to allow.

@@ -24,6 +24,11 @@ impl Language {
         }
     }
 
+    /// Whether reading it takes the cargo feature `full`.
+    pub fn needs_full_build(self) -> bool {
+        self != Language::Pdll
+    }
+
     /// `None` if no word tells.
     pub fn of_text(text: &str) -> Option<Self> {
         let tokens = super::pdll::words(text);

@@ -9,26 +9,27 @@
 //! assert_eq!(patterns.all()[0].root_name(), Some("toy.debug"));
 //! ```
 
+#[cfg(feature = "full")]
 mod api;
 mod assist;
+#[cfg(feature = "full")]
 mod cpp;
+#[cfg(feature = "full")]
 mod drr;
 mod language;
 pub mod pdll;
 mod sources;
 
 pub use crate::source::{Include, Source};
+#[cfg(feature = "full")]
 pub use api::reference as cpp_reference;
 pub use assist::{Completion, Completions, Hint};
 pub use language::Language;
 pub use sources::Sources;
 
-use std::rc::Rc;
-
 use crate::dialect::Dialects;
 use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, File, Span};
-use api::Library;
 
 /// The page of the manual that sets DRR beside PDLL. Errors about other pattern languages name it.
 pub const GUIDE: &str = "docs/drr-and-pdll.md";
@@ -45,6 +46,24 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
         return patterns;
     };
     let (own, helpers) = given.split_at(sources.patterns.len());
+    compile(own, helpers, sources, dialects, &mut patterns);
+    patterns
+}
+
+#[cfg(not(feature = "full"))]
+fn compile(own: &[File], _: &[File], sources: &Sources, dialects: &Dialects, patterns: &mut Patterns) {
+    for file in own {
+        if Language::of(&file.name, &file.text).needs_full_build() {
+            let span = Span { start: file.start, end: file.start };
+            patterns.report([Diagnostic::error(span, "DRR and C++ need a build of irscope with the feature `full`")]);
+        } else {
+            pdll::compile(file, sources, dialects, patterns);
+        }
+    }
+}
+
+#[cfg(feature = "full")]
+fn compile(own: &[File], helpers: &[File], sources: &Sources, dialects: &Dialects, patterns: &mut Patterns) {
     let language = |file: &File| Language::of(&file.name, &file.text);
     let in_cpp: Vec<_> = own.iter().filter(|file| language(file) == Language::Cpp).chain(helpers).cloned().collect();
     let mut library = None;
@@ -53,20 +72,21 @@ pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
     for file in early.into_iter().chain(late) {
         let mut library = || {
             library
-                .get_or_insert_with(|| Rc::new(Library::new(&in_cpp, &mut patterns.files, sources, dialects)))
+                .get_or_insert_with(|| {
+                    std::rc::Rc::new(api::Library::new(&in_cpp, &mut patterns.files, sources, dialects))
+                })
                 .clone()
         };
         match language(file) {
-            Language::Pdll => pdll::compile(file, sources, dialects, &mut patterns),
+            Language::Pdll => pdll::compile(file, sources, dialects, patterns),
             Language::Drr => {
                 let main = Source::new(&file.name, file.text.clone());
                 let records = crate::dialect::ods::read(&mut Default::default(), &main, sources.include, dialects);
-                drr::compile(file, &records, &library(), &mut patterns)
+                drr::compile(file, &records, &library(), patterns)
             }
-            Language::Cpp => cpp::compile(file, &library(), &mut patterns),
+            Language::Cpp => cpp::compile(file, &library(), patterns),
         }
     }
-    patterns
 }
 
 /// The text of all `sources` and of the PDLL files that they include, for [`dialect::needed`](crate::dialect::needed).

@@ -8,6 +8,7 @@ use crate::dialect::{self, Dialects};
 use crate::draw::Theme;
 use crate::export::{Graph, GraphDiagnostic};
 use crate::link::{self, State};
+use crate::patterns::Language;
 use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, LineIndex, Span};
 use crate::syntax::Parsed;
@@ -17,6 +18,8 @@ use crate::workspace::batch;
 enum Method {
     /// Names the bundled tables that the texts need.
     Needed,
+    /// Whether the patterns need the build with the feature `full`.
+    NeedsFull,
     Parse,
     Rewrite,
     LightSvg,
@@ -33,6 +36,7 @@ pub fn call(method: JsValue, state: JsValue) -> Result<JsValue, JsError> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer {
+    Flag(bool),
     Names(Vec<&'static str>),
     Graph(Graph),
     Rewritten(Value),
@@ -46,6 +50,7 @@ fn answer(method: Method, state: State) -> Answer {
     let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),
+        Method::NeedsFull => Answer::Flag(Language::of("", &state.patterns).needs_full_build()),
         Method::Parse => Answer::Graph(Graph::new(&read())),
         Method::Rewrite => Answer::Rewritten(rewrite(read(), &dialects, &state)),
         Method::LightSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Light)),

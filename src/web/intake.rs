@@ -23,8 +23,8 @@ extern "C" {
 }
 
 const OPEN_FILE: Command = Command::new("Open a file", |_| Some(IntakeAction::PickFiles.into())).on("Mod+O");
-const OPEN_FOLDER: Command =
-    Command::new("Open a folder", |_| Some(IntakeAction::PickFolder.into())).hint("From --mlir-print-ir-tree-dir");
+const OPEN_FOLDER: Command = Command::new("Open a folder", |_| Some(IntakeAction::PickFolder.into()))
+    .hint("From --mlir-print-ir-tree-dir, or with .td files");
 
 pub(super) struct Intake {
     file_input: NodeRef,
@@ -83,7 +83,7 @@ impl Feature for Intake {
                         <Consent remote={remote.clone()} on_answer={page.callback(LifecycleEvent::Consented)} />
                     }
                     if self.is_dragging {
-                        <div class="drop-hint">{"Drop MLIR, a pass log or its folder, two files to compare, patterns or a dialect table"}</div>
+                        <div class="drop-hint">{"Drop MLIR, a pass log or its folder, two files to compare, patterns, or a dialect's .td files or table"}</div>
                     }
                 </>
             },

@@ -2,7 +2,7 @@
 //!
 //! It posts `null` once it listens, then answers each request with one list of responses. The page waits for that
 //! before it sends the next. Messages cross as JavaScript values, so that a text is one string. A `File` is a
-//! request to open it.
+//! request to open it. A request that needs the full worker is posted back as it came.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -24,7 +24,13 @@ pub fn serve() {
         wasm_bindgen_futures::spawn_local(async move {
             let request = match data.dyn_into::<web_sys::File>() {
                 Ok(file) => files::read(&file.into()).await.map(Request::Open),
-                Err(data) => Ok(serde_wasm_bindgen::from_value(data).unwrap_throw()),
+                Err(data) => {
+                    let request: Request = serde_wasm_bindgen::from_value(data.clone()).unwrap_throw();
+                    if !cfg!(feature = "full") && request.needs_full_worker() {
+                        return scope().post_message(&data).unwrap_throw();
+                    }
+                    Ok(request)
+                }
             };
             post(match request {
                 Ok(request) => answer(&document, request).await,

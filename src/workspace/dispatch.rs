@@ -85,6 +85,15 @@ fn dispatch(request: Request, features: &mut Features, cx: &mut Context) -> Opti
             open::replace(&mut features, cx, text, problems);
             return Some(Response::Text(open::user_text(&features, cx.store).for_editor.into()));
         }
+        #[cfg(feature = "full")]
+        Request::ImportOds(files) => {
+            let (table, notice) = super::ods::import(&files, cx.store.dialects());
+            let problem = table.clone().and_then(|table| open::load_table(&mut features.all(), cx, table));
+            cx.notify(
+                notice + &problem.map(|problem| format!(" Its table has a problem on {problem}")).unwrap_or_default(),
+            );
+            return table.map(Response::Imported);
+        }
         Request::Edit(text) => open::edit(&mut features.all(), cx, text),
         Request::Options(options) => {
             cx.view.options = options;

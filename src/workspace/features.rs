@@ -10,6 +10,7 @@ use super::sharing::{Transfer, Transferred};
 use super::{explore, passes, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
+use crate::patterns::Language;
 use crate::source::Diagnostic;
 
 /// Declares [`Features`], [`Request`] and [`Response`] from the list at the end of this file.
@@ -28,6 +29,8 @@ macro_rules! features {
             Open(#[serde(with = "serde_bytes")] Vec<u8>),
             /// The names and bytes of several files of IR.
             OpenTogether(Vec<(String, serde_bytes::ByteBuf)>),
+            /// The names and texts of `.td` files, whose dialects are to be loaded.
+            ImportOds(Vec<(String, String)>),
             /// A new text, to be seen from its start, with the problems met in decoding it.
             Replace {
                 text: String,
@@ -73,6 +76,8 @@ macro_rules! features {
             /// Replaces all marks other than those of the selection.
             Marks(Marks),
             Transferred(Transferred),
+            /// The table that was made for [`Request::ImportOds`], and is now in force.
+            Imported(String),
             Notice(String),
             $($response($update),)*
         }
@@ -103,6 +108,9 @@ macro_rules! features {
                 match self {
                     Request::Replace { text, .. } | Request::Edit(text) => vec![text],
                     Request::Transfer(Transfer::Restore(state)) => vec![&state.ir, &state.patterns],
+                    Request::ImportOds(files) => {
+                        files.iter().flat_map(|file| file.1.lines()).filter(|line| line.starts_with("include")).collect()
+                    }
                     $(Request::$request(command) => command.text().into_iter().collect(),)*
                     _ => Vec::new(),
                 }
@@ -130,6 +138,19 @@ macro_rules! features {
             }
         }
     };
+}
+
+impl Request {
+    /// Whether only the worker with the cargo feature `full` can answer it. The other hands it back unanswered.
+    pub fn needs_full_worker(&self) -> bool {
+        let needs_it = |patterns: &str| Language::of("", patterns).needs_full_build();
+        match self {
+            Request::ImportOds(_) => true,
+            Request::Stepping(stepping::Command::Patterns(text)) => needs_it(text),
+            Request::Transfer(Transfer::Restore(state)) => needs_it(&state.patterns),
+            _ => false,
+        }
+    }
 }
 
 /// Bytes enter and leave WebAssembly several times faster than a string does.

@@ -13,7 +13,18 @@ pub enum FileKind {
     Ir,
     Patterns,
     DialectTable,
+    /// The ODS of a dialect, or a file that it includes. It may have DRR too.
+    TableGen,
     SavedDocument,
+}
+
+/// Whether TableGen text defines rewrite patterns, and no dialect.
+pub fn has_drr(text: &str) -> bool {
+    let derives_from = |class: &str| {
+        text.match_indices(class)
+            .any(|(at, _)| text[..at].trim_end().strip_suffix(':').is_some_and(|it| !it.ends_with(':')))
+    };
+    (derives_from("Pat<") || derives_from("Pattern<")) && !derives_from("Dialect") && !text.contains("let arguments")
 }
 
 impl FileKind {
@@ -27,6 +38,10 @@ impl FileKind {
         }
         let first = head.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or("");
         let word = first.split(|c: char| !c.is_alphanumeric() && !"#_.".contains(c)).next().unwrap_or("");
+        let starts_as_tablegen = matches!(word, "#ifndef" | "#ifdef") || first.starts_with("include \"");
+        if starts_as_tablegen || name.ends_with(".td") || name.ends_with(".td.inc") {
+            return FileKind::TableGen;
+        }
         let is_pdll = matches!(word, "#include" | "Pattern" | "Constraint" | "Rewrite");
         let is_ir = first.starts_with(['%', '"', '!', '#']) || word == "module" || word.contains('.');
         if is_pdll || (!is_ir && name.ends_with(".pdll")) { FileKind::Patterns } else { FileKind::Ir }

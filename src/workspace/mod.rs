@@ -24,6 +24,8 @@ mod inspector;
 mod kind;
 mod labels;
 mod messages;
+#[cfg(feature = "full")]
+mod ods;
 mod open;
 pub mod passes;
 mod reply;
@@ -38,5 +40,5 @@ mod view;
 pub use dispatch::{NeedsTables, Workspace};
 pub use features::{Request, Response};
 pub use inspector::{Attribute, Inspection, Row, Section};
-pub use kind::{FileKind, HEAD_BYTES};
+pub use kind::{FileKind, HEAD_BYTES, has_drr};
 pub use messages::{Camera, Drawing, Link, Marks, Pick, Problem, TextKind, TextMark};

@@ -94,17 +94,19 @@ pub(super) fn restore(features: &mut [&mut dyn Feature], cx: &mut Context, text:
     }
 }
 
-/// Loads a table of the user's, and reads their text again with it.
-pub(super) fn add_table(features: &mut [&mut dyn Feature], cx: &mut Context, table: String) {
+/// Loads a table of the user's, and reads their text again with it. Gives the line and the words of its first problem.
+pub(super) fn load_table(features: &mut [&mut dyn Feature], cx: &mut Context, table: String) -> Option<String> {
     let lines = LineIndex::new(&table);
-    let notice = match cx.store.tables_mut().add_own(table).first() {
-        None => "Loaded the dialect table.".to_string(),
-        Some(problem) => {
-            let line = lines.position(problem.span.start).line;
-            format!("Loaded the dialect table, with a problem on line {line}: {}", problem.message)
-        }
-    };
+    let problems = cx.store.tables_mut().add_own(table);
     let text = user_text(features, cx.store).whole.to_owned();
     edit(features, cx, text);
-    cx.notify(notice);
+    problems.first().map(|problem| format!("line {}: {}", lines.position(problem.span.start).line, problem.message))
+}
+
+/// The same, with a notice.
+pub(super) fn add_table(features: &mut [&mut dyn Feature], cx: &mut Context, table: String) {
+    match load_table(features, cx, table) {
+        None => cx.notify("Loaded the dialect table.".to_string()),
+        Some(problem) => cx.notify(format!("Loaded the dialect table, with a problem on {problem}")),
+    }
 }

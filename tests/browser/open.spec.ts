@@ -114,6 +114,29 @@ test("a dialect table from the user makes its ops exact", async ({ app }) => {
   await expect(app.inspector.locator("header")).not.toContainText("inferred");
 });
 
+test("dropping the .td file of a new dialect makes its ops exact, and only then is TableGen fetched", async ({ app, page }) => {
+  const fetched: string[] = [];
+  page.context().on("request", (request) => fetched.push(request.url()));
+  await page.reload();
+  await app.open("%b = toy.buffer 4 : <f32>\n%n = toy.size %b rounded up : <f32>\n%s = toy.add %n, %n : index\n");
+  await app.token("toy.size").click();
+  await expect(app.inspector.locator("header")).toContainText("inferred");
+  expect(fetched.filter((url) => url.includes("worker-full"))).toEqual([]);
+
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "toy.td"));
+    return transfer;
+  }, fixture("toy.td"));
+  await app.editor().dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByText("Loaded 4 ops of toy.")).toBeVisible();
+  expect(fetched.some((url) => url.endsWith("worker-full_bg.wasm"))).toBe(true);
+  await app.token("toy.add").click();
+  await app.token("toy.size").click();
+  await expect(app.section("Operands")).toContainText("!toy.buf<f32>");
+  await expect(app.inspector.locator("header")).not.toContainText("inferred");
+});
+
 test("tables are fetched on demand, and a missing one is a warning", async ({ app, page }) => {
   await page.context().route("**/tosa.dialect", (route) => route.fulfill({ status: 404 }));
   expect((await app.open("%1 = tosa.abs %0 : (tensor<f32>) -> tensor<f32>"))?.ops).toBe(2);

@@ -1,5 +1,6 @@
 //! The page's life cycle: opening, links, drafts, edits and restarts of the worker, in any order.
 
+mod full;
 mod page;
 
 use irscope::lifecycle::{Address, DraftChoice, Event, SaveReason, Timer};

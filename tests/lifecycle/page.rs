@@ -29,6 +29,9 @@ pub struct Page {
     pub told_host: Vec<String>,
     pub restarts: usize,
     worker: Workspace,
+    pub has_full_worker: bool,
+    /// What the light worker could not answer.
+    handed_back: Option<Request>,
     /// `Some(None)` while the worker starts.
     posted: Option<Option<Request>>,
     /// Files and drafts on their way.
@@ -56,6 +59,8 @@ impl Page {
             told_host: Vec::new(),
             restarts: 0,
             worker: Workspace::default(),
+            has_full_worker: false,
+            handed_back: None,
             posted: Some(None),
             arriving: VecDeque::new(),
         }
@@ -94,6 +99,11 @@ impl Page {
 
     pub fn answer(&mut self) -> bool {
         let Some(request) = self.posted.take() else { return false };
+        if !self.has_full_worker && request.as_ref().is_some_and(Request::needs_full_worker) {
+            self.handed_back = request;
+            self.send(Event::NeedsFullWorker(Vec::new()));
+            return true;
+        }
         let responses = request.map(|request| self.ask_worker(request)).unwrap_or_default();
         self.send(Event::Answered(responses));
         true
@@ -133,6 +143,7 @@ impl Page {
                 self.posted = Some(Some(match job {
                     Job::Request(request) => request,
                     Job::Open(_) => unreachable!("this page reads its files itself"),
+                    Job::Again(_) => self.handed_back.take().unwrap(),
                     Job::Read(TextKind::Ir) => Request::Edit(self.ir.clone()),
                     Job::Read(TextKind::Patterns) => Request::Stepping(Command::Patterns(self.patterns.clone())),
                     Job::Capture(purpose) => Request::Transfer(Transfer::Capture(self.state().into(), None, purpose)),
@@ -141,6 +152,7 @@ impl Page {
             Effect::RestartWorker => {
                 self.worker = Workspace::default();
                 self.posted = Some(None);
+                self.has_full_worker = self.lifecycle.needs_full_worker();
                 self.restarts += 1;
             }
             Effect::Deliver(Response::Drawing(drawing)) => self.ops = drawing.ops,

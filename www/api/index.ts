@@ -64,7 +64,9 @@ const isOnDisk = site.protocol === "file:";
 declare const ASSETS: string;
 
 const assets = new URL(ASSETS, site);
-let core: Promise<typeof Core> | undefined;
+/** Only DRR and C++ patterns need the larger one. */
+type Build = "worker" | "worker-full";
+const cores = new Map<Build, Promise<typeof Core>>();
 let loads = 0;
 const bundled = new Map<string, string>();
 
@@ -83,26 +85,29 @@ async function table(name: string): Promise<string> {
 }
 
 /** A module is evaluated once for each URL, so the query gives an instance of its own to each call. */
-async function load(): Promise<typeof Core> {
-  const glue = import(new URL(`worker.js?${loads++}`, assets).href) as Promise<typeof Core>;
-  const [module, wasm] = await Promise.all([glue, read("worker_bg.wasm")]);
+async function load(build: Build): Promise<typeof Core> {
+  const glue = import(new URL(`${build}.js?${loads++}`, assets).href) as Promise<typeof Core>;
+  const [module, wasm] = await Promise.all([glue, read(`${build}_bg.wasm`)]);
   await module.default({ module_or_path: wasm });
   return module;
 }
 
-async function call<T>(method: string, state: object): Promise<T> {
+async function call<T>(method: string, state: object, build: Build = "worker"): Promise<T> {
+  const core = cores.get(build) ?? load(build);
+  cores.set(build, core);
   try {
-    return (await (core ??= load())).call(method, state) as T;
+    return (await core).call(method, state) as T;
   } catch (error) {
     // Neither a failed download nor a module that has trapped is of use to the next call.
-    core = undefined;
+    cores.delete(build);
     throw error;
   }
 }
 
 async function withTables<T>(method: string, state: object, own: string[] = []): Promise<T> {
   const needed = await Promise.all((await call<string[]>("Needed", state)).map(table));
-  return call(method, { ...state, tables: [...needed, ...own] });
+  const needsFull = "patterns" in state && (await call<boolean>("NeedsFull", { ir: "", patterns: state.patterns }));
+  return call(method, { ...state, tables: [...needed, ...own] }, needsFull ? "worker-full" : "worker");
 }
 
 /** Reads MLIR of any dialect. What is wrong with it is in `diagnostics`, and is not thrown. */

@@ -41,7 +41,11 @@ async function activate(): Promise<void> {
 
 /** A file in a release's folder never changes. */
 async function fromCache(request: Request, url: string): Promise<Response> {
-  return (await caches.match(url, { ignoreVary: true })) ?? fetch(request);
+  const copy = await caches.match(url, { ignoreVary: true });
+  if (copy) return copy;
+  const response = await fetch(request);
+  if (response.ok && url.startsWith(`${scope}assets/${RELEASE}/worker-full`)) await (await caches.open(name)).put(url, response.clone());
+  return response;
 }
 
 /** So that a new release shows at once. */

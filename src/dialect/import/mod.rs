@@ -77,6 +77,11 @@ impl Importer {
         dialects.values().map(Vec::len).sum()
     }
 
+    /// The name of each dialect so far, and how many ops it has.
+    pub fn dialects(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.tables.iter().map(|(name, table)| (name.as_str(), table.ops.len()))
+    }
+
     /// The text of one table, with a section for each dialect.
     pub fn table(&self) -> String {
         let sections: String = self.tables.iter().map(|(name, table)| write_section(name, table)).collect();

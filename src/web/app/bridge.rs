@@ -21,13 +21,15 @@ impl Drop for Bridge {
 }
 
 impl Bridge {
-    pub fn new(sender: &Sender) -> Self {
+    pub fn new(sender: &Sender, is_full: bool) -> Self {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
+        options.set_name(if is_full { "worker-full" } else { "worker" });
         let worker = Worker::new_with_options(&asset_url("start-worker.js"), &options).unwrap_throw();
         // www/start-worker.ts posts a string if it cannot fetch the WebAssembly, and `null` once that listens.
         let on_message = sender.callback(|data: JsValue| match data.is_string() {
             true => LifecycleEvent::WorkerMissing,
+            false if data.is_object() && !data.is_array() => LifecycleEvent::NeedsFullWorker(data),
             false => LifecycleEvent::Answered(
                 serde_wasm_bindgen::from_value::<Option<_>>(data).unwrap_throw().unwrap_or_default(),
             ),

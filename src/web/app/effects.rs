@@ -42,14 +42,14 @@ pub(super) struct Runner {
 
 impl Runner {
     pub fn new(sender: &Sender) -> Self {
-        Runner { bridge: Bridge::new(sender), typing: None, view: None, has_shown_step: false }
+        Runner { bridge: Bridge::new(sender, false), typing: None, view: None, has_shown_step: false }
     }
 
     pub fn run(&mut self, effect: Effect<JsValue>, page: &Page) {
         let texts = || page.get::<Texts>();
         match effect {
             Effect::Post(job) => self.post(job, page),
-            Effect::RestartWorker => self.bridge = Bridge::new(page),
+            Effect::RestartWorker => self.bridge = Bridge::new(page, page.lifecycle().needs_full_worker()),
             Effect::Deliver(response) => {
                 page.features().try_fold(response, |response, feature| feature.borrow_mut().receive(response, page));
             }
@@ -88,7 +88,7 @@ impl Runner {
         let text = |kind| page.get::<Texts>().editor(kind).text();
         self.bridge.post(&match job {
             Job::Request(request) => request,
-            Job::Open(file) => return self.bridge.post_value(&file),
+            Job::Open(value) | Job::Again(value) => return self.bridge.post_value(&value),
             Job::Read(TextKind::Ir) => Request::Edit(text(TextKind::Ir)),
             Job::Read(TextKind::Patterns) => Request::Stepping(Command::Patterns(text(TextKind::Patterns))),
             Job::Capture(purpose) => {

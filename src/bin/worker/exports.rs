@@ -1,10 +1,6 @@
-//! The WebAssembly that holds the playground's document, for www/worker.ts. www/api loads it without a worker.
+//! What both workers give to JavaScript.
 
 use wasm_bindgen::prelude::*;
-
-fn main() {
-    console_error_panic_hook::set_once();
-}
 
 #[wasm_bindgen]
 pub fn serve() {

@@ -1,0 +1,82 @@
+//! `.td` files, and changing to the full worker for them.
+
+use crate::page::Page;
+use crate::{file, shown};
+use irscope::lifecycle::{Address, Event};
+use irscope::link::{self, State};
+use irscope::workspace::Request;
+use irscope::workspace::stepping::{Command, Goal};
+
+const BASE: &str = r#"include "mlir/Interfaces/SideEffectInterfaces.td"
+def My : Dialect { let name = "my"; }
+def Cell : AnyTypeOf<[I8, I16]>;"#;
+const OPS: &str = r#"include "My/IR/Base.td"
+def My_LoadOp : Op<My, "load", [Pure]> { let results = (outs Cell:$cell); }"#;
+const IR: &str = r#"%0 = "my.load"() : () -> i8"#;
+const DRR: &str = r#"include "mlir/IR/PatternBase.td"
+include "mlir/Dialect/Arith/IR/ArithOps.td"
+def : Pat<(Arith_AndIOp $x, $x), (replaceWithValue $x)>;"#;
+const AND: &str = "func.func @f(%x: i8) -> i8 {\n  %0 = arith.andi %x, %x : i8\n  return %0 : i8\n}";
+
+fn files(files: &[(&str, &str)]) -> Event<crate::Files> {
+    Event::FilesChosen(files.iter().map(|&(name, text)| (name.into(), text.into())).collect())
+}
+
+fn notice(page: &Page) -> &str {
+    &page.notice.as_ref().unwrap().text
+}
+
+fn steps(page: &mut Page) -> usize {
+    page.complete(Event::Request(Request::Stepping(Command::Go(Goal::Run))));
+    page.steps
+}
+
+#[test]
+fn only_tablegen_and_cpp_take_the_full_worker() {
+    let mut page = Page::visited();
+    page.complete(files(&[("a.mlir", IR), ("a.pdll", "Pattern => erase op<my.load>;")]));
+    assert!(!page.has_full_worker && steps(&mut page) == 1);
+    page.complete(files(&[("include/My/IR/Base.td", BASE), ("include/My/IR/Ops.td", OPS)]));
+    assert!(page.has_full_worker);
+    assert_eq!((shown(&page), notice(&page)), (("a.mlir", IR, 2), "Loaded 1 op of my."));
+    assert!(page.saved().unwrap().tables[0].contains("op load\n  results cell\n  traits Pure"));
+}
+
+#[test]
+fn a_missing_include_can_follow_and_an_edited_file_replaces_the_table() {
+    let mut page = Page::visited();
+    page.complete(files(&[("a.mlir", IR), ("Ops.td", OPS)]));
+    assert!(notice(&page).starts_with("No op could be read. Still missing: My/IR/Base.td."), "{}", notice(&page));
+    assert_eq!((shown(&page), page.lifecycle.tables().len()), (("a.mlir", IR, 2), 0));
+    page.complete(file("Base.td", BASE));
+    // Now that it is pure, it is erased as dead.
+    assert_eq!((notice(&page).to_owned(), steps(&mut page)), ("Loaded 1 op of my.".into(), 1));
+    page.complete(file("Ops.td", &OPS.replace("[Pure]", "[]")));
+    assert_eq!((page.lifecycle.tables().len(), steps(&mut page)), (1, 0));
+}
+
+#[test]
+fn the_tests_in_the_folder_of_a_dialect_are_not_opened() {
+    let mut page = Page::visited();
+    page.complete(file("a.mlir", IR));
+    let tests = [("my/test/b.mlir", AND), ("my/test/c.mlir", AND), ("my/lib/Patterns.td", DRR)];
+    page.complete(files(&[&[("my/My/IR/Base.td", BASE), ("my/My/IR/Ops.td", OPS)], &tests[..]].concat()));
+    assert_eq!((shown(&page), notice(&page)), (("a.mlir", IR, 2), "Loaded 1 op of my."));
+}
+
+#[test]
+fn drr_runs_however_it_comes() {
+    let mut state = State::new(AND);
+    state.patterns = DRR.into();
+    let ways = [
+        vec![files(&[("a.mlir", AND), ("p.td", DRR)])],
+        vec![file("a.mlir", AND), file("p.td", DRR)],
+        vec![Event::Navigated(Address::Link(link::to_fragment(&state)))],
+    ];
+    for events in ways {
+        let mut page = Page::visited();
+        events.into_iter().for_each(|event| page.complete(event));
+        assert_eq!((&*page.ir, &*page.patterns, page.ops, page.has_full_worker), (AND, DRR, 4, true));
+        assert_eq!(steps(&mut page), 1);
+    }
+}
