@@ -79,7 +79,7 @@ impl super::Dialects {
     pub fn bundled_for(texts: &[&str]) -> Self {
         let mut dialects = Self::default();
         for table in needed(texts).into_iter().filter_map(Self::bundled_table) {
-            dialects.add(table);
+            dialects.add_bundled(table);
         }
         dialects
     }
@@ -88,7 +88,7 @@ impl super::Dialects {
     #[cfg(feature = "full")]
     pub(super) fn bundled_for_ods(path: &str) -> Self {
         let mut dialects = Self::default();
-        tables_for(path).for_each(|index| _ = dialects.add(TEXTS[index]));
+        tables_for(path).for_each(|index| _ = dialects.add_bundled(TEXTS[index]));
         dialects
     }
 

@@ -1,7 +1,7 @@
 //! What is known of ops, as data: operand names, traits, how types follow from each other, and syntax.
 //!
 //! The core never fetches. [`needed`] names the tables that a text calls for; the shell gets each
-//! `static/dialects/NAME.dialect` and hands it to [`Dialects::add`]. Outside the browser the tables are compiled in,
+//! `static/dialects/NAME.dialect` and hands it to [`Dialects::add_bundled`]. Outside the browser the tables are compiled in,
 //! and [`Dialects::bundled_for`] does both. docs/dialects.md describes the format.
 //!
 //! ```
@@ -44,7 +44,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Dialects {
     /// By full name. A key that ends in `*` stands for a family.
-    ops: FxHashMap<String, Arc<OpDef>>,
+    ops: FxHashMap<String, Arc<table::Row>>,
     /// ODS files, each with its dialect.
     includes: Vec<(String, String)>,
     names: Vec<String>,
@@ -55,7 +55,13 @@ pub struct Dialects {
 impl Dialects {
     /// Loads a table. Rows with errors are left out. A row for an op that is already known amends it.
     pub fn add(&mut self, table: &str) -> Vec<Diagnostic> {
-        table::read(self, table)
+        table::read(self, table, false)
+    }
+
+    /// As [`Dialects::add`], but faster for a large table, since the row of an op is read only when it is first needed.
+    /// So a mistake in one is not reported. It is meant for the tables that come with irscope.
+    pub fn add_bundled(&mut self, table: &str) -> Vec<Diagnostic> {
+        table::read(self, table, true)
     }
 
     /// Whether `text` starts as a dialect table does.
@@ -72,7 +78,7 @@ impl Dialects {
     pub fn op(&self, name: &str) -> Option<&OpDef> {
         let family = |(dot, _)| self.ops.get(&format!("{}*", &name[..=dot]));
         let families = || name.match_indices('.').take(8).filter_map(family).last();
-        self.ops.get(name).or_else(families).map(Arc::as_ref)
+        self.ops.get(name).or_else(families)?.def()
     }
 
     /// Whether a table gives that trait to the op of that name.

@@ -11,7 +11,7 @@ use crate::ir::FloatKind;
 use crate::sort::Sort;
 use crate::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(super) const MAGIC: &str = "irscope-dialect";
 pub(super) const VERSION: u32 = 1;
@@ -25,7 +25,10 @@ const COMMON: &str = include_str!("common.directives");
 pub(super) struct Line<'a> {
     pub key: &'a str,
     rest: &'a str,
+    /// Of its first line.
     span: Span,
+    /// Of its last.
+    end: usize,
     is_field: bool,
 }
 
@@ -45,7 +48,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             end = start + line.len();
         }
         let (key, rest) = first_word(&text[start..end]);
-        Some(Line { key, rest, span: Span::new(start, start + line.len()), is_field: indent > 0 })
+        Some(Line { key, rest, span: Span::new(start, start + line.len()), end, is_field: indent > 0 })
     })
 }
 
@@ -53,7 +56,37 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-#[derive(Default)]
+/// An op as a row leaves it. A text uses few ops of a large table, so a row may wait to be read until it is asked for.
+#[derive(Debug)]
+pub(super) struct Row {
+    def: OnceLock<Option<OpDef>>,
+    unread: Option<Unread>,
+}
+
+#[derive(Debug)]
+struct Unread {
+    table: Arc<Table>,
+    text: String,
+    /// The row that it amends.
+    base: Option<Arc<Row>>,
+}
+
+impl Row {
+    fn ready(def: OpDef) -> Arc<Self> {
+        Arc::new(Row { def: Some(def).into(), unread: None })
+    }
+
+    pub fn def(&self) -> Option<&OpDef> {
+        let read = || {
+            let Unread { table, text, base } = self.unread.as_ref()?;
+            let base = base.as_ref().and_then(|base| base.def());
+            table.amend(base, &lines(text).collect::<Vec<_>>()).ok().or_else(|| base.cloned())
+        };
+        self.def.get_or_init(read).as_ref()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 struct Table {
     dialect: String,
     /// Those that all its ops have.
@@ -65,7 +98,8 @@ struct Table {
     classes: Classes,
 }
 
-pub(super) fn read(dialects: &mut Dialects, text: &str) -> Vec<Diagnostic> {
+/// With `is_lazy`, mistakes in the rows of ops go unreported.
+pub(super) fn read(dialects: &mut Dialects, text: &str, is_lazy: bool) -> Vec<Diagnostic> {
     let lines: Vec<_> = lines(text).collect();
     let header = lines.first().filter(|line| line.key == MAGIC);
     let span = lines.first().map(|line| line.span).unwrap_or_default();
@@ -92,12 +126,17 @@ pub(super) fn read(dialects: &mut Dialects, text: &str) -> Vec<Diagnostic> {
                 .extend(table.declare(dialects, line).err().map(|message| Diagnostic::error(line.span, message)));
         }
         let earlier = table.take_out_earlier(dialects);
-        diagnostics.extend(ops.into_iter().filter_map(|row| table.define_ops(dialects, row).err()));
-        for (name, earlier) in earlier {
-            let def = dialects.ops.get(&name).map_or(earlier.clone(), |new| updated(&earlier, new));
-            dialects.ops.insert(name, def);
-        }
         dialects.classes.push(Arc::new(std::mem::take(&mut table.classes)));
+        let shared = is_lazy.then(|| Arc::new(table.clone()));
+        for row in ops {
+            let later = shared.as_ref().map(|table| (table, &text[row[0].span.start as usize..row[row.len() - 1].end]));
+            diagnostics.extend(table.define_ops(dialects, row, later).err());
+        }
+        for (name, earlier) in earlier {
+            let both = earlier.def().zip(dialects.ops.get(&name).and_then(|new| new.def()));
+            let row = both.map(|(earlier, new)| Row::ready(updated(earlier, new)));
+            dialects.ops.insert(name, row.unwrap_or(earlier));
+        }
     }
     diagnostics.order_by_key(|diagnostic| diagnostic.span);
     diagnostics
@@ -148,22 +187,32 @@ impl Table {
     }
 
     /// A row that comes with a record is all of an op, so it does not amend the op of another table.
-    fn take_out_earlier(&self, dialects: &mut Dialects) -> Vec<(String, Arc<OpDef>)> {
+    fn take_out_earlier(&self, dialects: &mut Dialects) -> Vec<(String, Arc<Row>)> {
         self.classes.ops.iter().filter_map(|class| dialects.ops.remove_entry(&class.op)).collect()
     }
 
-    fn define_ops(&self, dialects: &mut Dialects, row: &[Line]) -> Result<(), Diagnostic> {
+    /// `later` has this table and the text of the row, if that is to be read only when it is needed.
+    fn define_ops(
+        &self,
+        dialects: &mut Dialects,
+        row: &[Line],
+        later: Option<(&Arc<Table>, &str)>,
+    ) -> Result<(), Diagnostic> {
         if self.dialect.is_empty() || row[0].rest.is_empty() {
             return Err(Diagnostic::error(row[0].span, "an `op` needs a name, and a `dialect NAME` line above it"));
         }
         // Ops that had the same definition, or none, share the new one.
-        let mut last: Option<(Option<Arc<OpDef>>, Arc<OpDef>)> = None;
+        let mut last: Option<(Option<Arc<Row>>, Arc<Row>)> = None;
         for name in row[0].rest.split_whitespace() {
             let name = format!("{}.{name}", self.dialect);
             let base = dialects.ops.get(&name).cloned();
             let def = match last {
                 Some((known, def)) if known.as_ref().map(Arc::as_ptr) == base.as_ref().map(Arc::as_ptr) => def,
-                _ => Arc::new(self.amend(base.as_deref(), row)?),
+                _ if let Some((table, text)) = later => {
+                    let unread = Unread { table: table.clone(), text: text.into(), base: base.clone() };
+                    Arc::new(Row { def: OnceLock::new(), unread: Some(unread) })
+                }
+                _ => Row::ready(self.amend(base.as_ref().and_then(|base| base.def()), row)?),
             };
             dialects.ops.insert(name, def.clone());
             last = Some((base, def));
@@ -346,7 +395,7 @@ impl Table {
 }
 
 /// The op of a later import. If it has the same parts as the earlier one, it keeps what that has beyond ODS.
-fn updated(earlier: &OpDef, new: &Arc<OpDef>) -> Arc<OpDef> {
+fn updated(earlier: &OpDef, new: &OpDef) -> OpDef {
     let slots = |def: &OpDef| {
         let groups = [&def.operands, &def.results, &def.regions, &def.successors];
         groups.map(|slots| slots.iter().map(|slot| (slot.name.clone(), slot.arity)).collect::<Vec<_>>())
@@ -368,7 +417,7 @@ fn updated(earlier: &OpDef, new: &Arc<OpDef>) -> Arc<OpDef> {
         def.attrs[..new.attrs.len()].clone_from_slice(&new.attrs);
         def.format.clone_from(&new.format);
     }
-    Arc::new(def)
+    def
 }
 
 fn find<T: Copy>(known: &[(&str, T)], word: &str, what: &str) -> Result<T, String> {

@@ -46,7 +46,12 @@ enum Answer {
 fn answer(method: Method, state: State) -> Answer {
     let mut dialects = Dialects::default();
     let warn = |problem: Diagnostic| Diagnostic::warning(Span::default(), format!("in a table: {}", problem.message));
-    let problems: Vec<_> = state.tables.iter().flat_map(|table| dialects.add(table)).map(warn).collect();
+    // The tables that `Needed` has named come first.
+    let bundled = if state.tables.is_empty() { 0 } else { dialect::needed(&[&state.ir, &state.patterns]).len() };
+    let add = |(index, table): (usize, &String)| {
+        if index < bundled { dialects.add_bundled(table) } else { dialects.add(table) }
+    };
+    let problems: Vec<_> = state.tables.iter().enumerate().flat_map(add).map(warn).collect();
     let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),

@@ -25,7 +25,9 @@ impl Tables {
 
     pub fn add_bundled(&mut self, name: &str, table: Result<String, String>) {
         let failure = match table {
-            Ok(text) => self.dialects.add(&text).into_iter().find(Diagnostic::is_error).map(|error| error.message),
+            Ok(text) => {
+                self.dialects.add_bundled(&text).into_iter().find(Diagnostic::is_error).map(|error| error.message)
+            }
             Err(reason) => Some(reason),
         };
         // The user's rows have the last word, whichever table came first.

@@ -22,6 +22,17 @@ fn the_bundled_tables_have_no_errors() {
 }
 
 #[test]
+fn a_row_that_is_read_late_is_the_same() {
+    for name in ["tf_executor", "stream", "linalg"] {
+        let [mut early, mut late] = [Dialects::default(), Dialects::default()];
+        early.add(Dialects::bundled_table(name).unwrap());
+        late.add_bundled(Dialects::bundled_table(name).unwrap());
+        assert_eq!(early.op_names().count(), late.op_names().count());
+        early.op_names().for_each(|op| assert_eq!(format!("{:?}", early.op(op)), format!("{:?}", late.op(op))));
+    }
+}
+
+#[test]
 fn a_scan_names_the_tables_that_a_text_needs() {
     let needed = dialect::needed(&["%0 = myarith.addi \"tf.Neg\" 1.0 \\nscf.for", "op<cf.br>"]);
     assert_eq!(needed, ["builtin", "cf", "func", "scf", "std", "tf"]);
