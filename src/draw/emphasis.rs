@@ -22,6 +22,8 @@ pub enum MarkKind {
     Removed,
     Changed,
     Error,
+    /// What a value holds. Its label stands at its edge, and nothing is coloured.
+    Value,
 }
 
 /// Outlines an op, or colours the edges of a value or a use.
@@ -60,6 +62,8 @@ pub struct Emphasis {
     pub(super) flags: Vec<(u32, MarkKind, String)>,
     pub(super) edges: Vec<(Edge, MarkKind)>,
     pub(super) ghosts: Vec<Ghost>,
+    /// By the number of their port, each with whether its value is marked as an error.
+    pub(super) values: Vec<(usize, String, bool)>,
 }
 
 impl Emphasis {
@@ -70,7 +74,13 @@ impl Emphasis {
         if by_target.is_empty() {
             return;
         }
-        let on = |target: Option<Target>| target.and_then(|target| by_target.get(&target)).into_iter().flatten();
+        let all_on = |target: Option<Target>| target.and_then(|target| by_target.get(&target)).into_iter().flatten();
+        for (index, port) in scene.ports.iter().enumerate() {
+            let of_kind = |kind| all_on(port.value.value().map(Target::Value)).find(|mark| mark.kind == kind);
+            let is_error = || of_kind(MarkKind::Error).is_some();
+            self.values.extend(of_kind(MarkKind::Value).map(|mark| (index, mark.label.clone(), is_error())));
+        }
+        let on = |target| all_on(target).filter(|mark| mark.kind != MarkKind::Value);
         let on_value = |value: Key| on(value.value().map(Target::Value));
         let mut marked: Vec<(u32, &Mark)> = Vec::new();
         for edge in &scene.edges {

@@ -51,6 +51,10 @@ impl Picture<'_> {
             let is_drawn =
                 |port: &&Port| port.value.value().is_none() || nodes[port.node as usize].kind != NodeKind::Line;
             self.scene.ports_in(self.area).filter(is_drawn).for_each(|port| self.port(painter, port));
+            for (port, label, is_error) in &self.emphasis.values {
+                let kind = if *is_error { MarkKind::Error } else { MarkKind::Value };
+                self.value(painter, &self.scene.ports[*port], label, self.theme.mark(kind));
+            }
         } else {
             self.landmarks(painter, &frames, if self.zoom < SHAPES_ONLY { &leaves } else { &[] });
         }
@@ -304,6 +308,20 @@ impl Picture<'_> {
             if op.is_some() {
                 painter.rect(Rect::new(middle.x - half - 2, middle.y, 2 * half + 4, 1), 0, Some(color), None);
             }
+        }
+    }
+
+    /// What a value holds: across its edge from its type, or at the end of its line in a listing.
+    fn value(&self, painter: &mut impl Painter, port: &Port, label: &str, color: Color) {
+        let width = text_width(label, SMALL_FONT) + 8;
+        let rect = match &self.scene.nodes[port.node as usize] {
+            node if node.kind == NodeKind::Line => Rect::new(node.rect.right + 4, node.rect.center().y - 7, width, 14),
+            _ => Rect::new(port.at.x - 5 - width, port.at.y + 4, width, 14),
+        };
+        if rect.overlaps(self.area) {
+            painter.rect(rect, 4, Some(self.theme.card().mix(color, 16)), None);
+            let font = Font { bold: true, ..self.small(color.mix(self.theme.ink(), 25)) };
+            painter.text(Point::new(rect.left + 4, rect.top + 11), label, font);
         }
     }
 

@@ -15,7 +15,7 @@ mod state;
 
 pub(crate) use places::Places;
 pub(crate) use replay::{record, replay};
-pub use state::{Choice, Focus, History, Pass, Place, State, Stop, Viewport};
+pub use state::{Choice, Evaluation, Focus, History, Pass, Place, State, Stop, Viewport};
 
 use std::fmt;
 use std::io::Write;

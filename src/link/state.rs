@@ -70,6 +70,28 @@ pub struct State {
     /// The name scopes that are unfolded, if ops are grouped by them.
     #[serde(skip_serializing_if = "is_default")]
     pub scopes: Option<Vec<String>>,
+    /// The function whose values are shown, and its inputs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub evaluation: Option<Evaluation>,
+}
+
+/// A function and the inputs that it is evaluated on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Without the `@`. If no function has that name, it is `@main` or the first, and all its inputs are drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub function: String,
+    /// For each argument, as the user wrote it. One that is blank or missing is drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: Vec<String>,
+    /// What they are drawn from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: u32,
+    /// Whether only positive floats are drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub positive: bool,
 }
 
 impl State {

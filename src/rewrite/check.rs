@@ -45,8 +45,8 @@ pub struct Verdicts(FxHashMap<u64, Verdict>);
 
 impl Verdicts {
     /// The verdict on an earlier check of the same programs.
-    pub fn get(&self, check: &Check) -> Option<Verdict> {
-        self.0.get(&check.fingerprint()?).cloned()
+    pub fn get(&self, fingerprint: Option<u64>) -> Option<Verdict> {
+        self.0.get(&fingerprint?).cloned()
     }
 
     /// Keeps a verdict under the fingerprint that its check had at first, unless it names ops or values.
@@ -60,7 +60,7 @@ impl Verdicts {
     pub fn check(&mut self, timeline: &mut Timeline, ir: &mut Ir, effort: Effort) -> Verdict {
         let mut check = timeline.check(ir, effort);
         let fingerprint = check.fingerprint();
-        let verdict = self.get(&check).unwrap_or_else(|| check.finish([&ir.context; 2]));
+        let verdict = self.get(fingerprint).unwrap_or_else(|| check.finish([&ir.context; 2]));
         self.keep(fingerprint, &verdict);
         verdict
     }

@@ -1,6 +1,6 @@
 //! Turns the draft of an op into IR: reads its regions, looks up its operands, and defines its results.
 
-use super::draft::{Argument, Body, Draft, Head, RegionDraft, Yields};
+use super::draft::{AppliedTo, Argument, Body, Draft, Head, RegionDraft, Yields};
 use super::reader::{Located, Place, Reader};
 use super::scope::{Isolation, declare_type, type_of};
 use super::text::Extent;
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
                 self.parser.ir.set_region_span(region, Span::new(head.start, end));
                 self.commit(&head, inner, end, block, &mut place);
             }
-            Body::Applied(name) => self.applied_op(name, region, &draft.args),
+            Body::Applied(name, to) => self.applied_op(name, to, region, &draft.args),
             Body::Blank => _ = self.entry_block(region, &draft.args),
             Body::Absent => {}
         }
@@ -263,10 +263,15 @@ impl<'a> Reader<'a> {
         Some((block, self.parser.span_from(label.start as usize)))
     }
 
-    fn applied_op(&mut self, name: Name, region: RegionId, args: &[Argument]) {
+    fn applied_op(&mut self, name: Name, to: AppliedTo, region: RegionId, args: &[Argument]) {
         let block = self.entry_block(region, args);
         let mut new = NewOp::new(name);
         new.operands = self.parser.ir[block].args().to_vec();
+        match to {
+            AppliedTo::All => {}
+            AppliedTo::Inputs => _ = new.operands.pop(),
+            AppliedTo::LastFirst => new.operands.rotate_right(args.len().min(1)),
+        }
         new.result_types = vec![args.last().and_then(|argument| argument.ty).map(|(ty, _)| ty)];
         self.parser.ir.append_op(block, new, Origin::Implicit, []);
     }

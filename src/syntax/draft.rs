@@ -96,7 +96,17 @@ pub(super) enum Body {
     /// One op, written in the line of the op around it: `wraps "tf.Neg"(%x) : ...`.
     Wrapped(Box<(Head, Draft, usize)>),
     /// One op of that name on the block's arguments: `applies stablehlo.add`.
-    Applied(Name),
+    Applied(Name, AppliedTo),
+}
+
+/// Which of the block's arguments such an op takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum AppliedTo {
+    All,
+    /// All but the last, as in `linalg.map`.
+    Inputs,
+    /// The last and then the others, as in `linalg.reduce`.
+    LastFirst,
 }
 
 impl Parser<'_> {

@@ -2,7 +2,8 @@
 
 use super::page::{Entry, Sender, entry};
 use super::{
-    dialogs, drafts, embed, explore, graph, inspector, intake, notice, panes, passes, sharing, stepping, texts, theme,
+    checks, dialogs, drafts, embed, explore, graph, inspector, intake, notice, panes, passes, running, sharing,
+    stepping, texts, theme,
 };
 
 pub(super) fn all(sender: &Sender) -> Vec<Entry> {
@@ -15,7 +16,9 @@ pub(super) fn all(sender: &Sender) -> Vec<Entry> {
         entry(texts::Texts::new(sender)),
         entry(graph::Graph::default()),
         entry(inspector::Inspector::default()),
+        entry(running::Evaluator::default()),
         entry(explore::Explorer::default()),
+        entry(checks::Checks::default()),
         entry(stepping::Stepper::new()),
         entry(passes::LogView::new()),
         entry(theme::Appearance::new(sender)),

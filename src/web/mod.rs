@@ -19,6 +19,7 @@
 
 mod address;
 mod app;
+mod checks;
 mod dialogs;
 mod drafts;
 mod embed;
@@ -34,6 +35,7 @@ mod page;
 mod panes;
 mod passes;
 mod platform;
+mod running;
 mod sharing;
 mod stepping;
 mod texts;

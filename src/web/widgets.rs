@@ -248,15 +248,34 @@ pub(super) struct CountFieldProps {
     pub onchange: Callback<Event>,
 }
 
-/// Writes `value` only when it changes: yew would write it at each rendering, over what is being typed.
+/// For an `<input>`. Writes `text` only when it changes: yew would write it at each rendering, over what is being typed.
 /// `defaultValue` will not do, since a link can bring another value to a field that was typed in.
-#[component]
-pub(super) fn CountField(props: &CountFieldProps) -> Html {
+#[hook]
+fn use_written_input(text: AttrValue) -> NodeRef {
     let input = use_node_ref();
-    use_effect_with((input.clone(), props.value), |(input, value)| {
+    use_effect_with((input.clone(), text), |(input, text)| {
         if let Some(input) = input.cast::<HtmlInputElement>() {
-            input.set_value(&value.to_string());
+            input.set_value(text);
         }
     });
+    input
+}
+
+#[component]
+pub(super) fn CountField(props: &CountFieldProps) -> Html {
+    let input = use_written_input(props.value.to_string().into());
     html! { <input ref={input} type="number" min="0" required=true onchange={props.onchange.clone()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+pub(super) struct FieldProps {
+    pub text: AttrValue,
+    pub placeholder: AttrValue,
+    pub onchange: Callback<Event>,
+}
+
+#[component]
+pub(super) fn Field(props: &FieldProps) -> Html {
+    let input = use_written_input(props.text.clone());
+    html! { <input ref={input} type="text" spellcheck="false" placeholder={&props.placeholder} onchange={props.onchange.clone()} /> }
 }

@@ -1,9 +1,12 @@
 //! What a feature is given to do its work with.
 
+use std::rc::Rc;
+
 use super::labels::Labels;
 use super::messages::{Camera, Drawing, Marks, Pick, Problem};
 use super::snapshot::{Origin, Store};
 use super::view::{Carried, ViewState};
+use crate::eval::Counterexample;
 use crate::ir::OpId;
 use crate::source::Diagnostic;
 use crate::syntax::Parsed;
@@ -25,6 +28,8 @@ pub(super) struct Reply {
     pub drawing: Option<Drawing>,
     /// Features add theirs when they report, if the selection is sent.
     pub marks: Marks,
+    /// To be drawn, with which of its two programs the picture shows.
+    pub counterexample: Option<(Rc<Counterexample>, usize)>,
 }
 
 pub(super) struct Context<'a> {

@@ -7,7 +7,7 @@ use super::feature::{Command, Feature};
 use super::inspector::Inspection;
 use super::messages::{Drawing, Marks, Pick, Problem, TextKind, TextMark};
 use super::sharing::{Transfer, Transferred};
-use super::{explore, passes, stepping};
+use super::{explore, passes, running, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
 use crate::patterns::Language;
@@ -127,13 +127,12 @@ macro_rules! features {
             /// Whether `earlier` need not be sent once this request follows it directly.
             pub fn supersedes(&self, earlier: &Request) -> bool {
                 match (earlier, self) {
-                    (Request::Hover(_), _)
+                    (Request::Hover(_), Request::Hover(_))
                     | (Request::Edit(_), Request::Edit(_))
                     | (Request::Select(_), Request::Select(_))
                     | (Request::Options(_), Request::Options(_)) => true,
-                    _ if !earlier.is_awaited() => self.is_awaited(),
-                    $((Request::$request(earlier), Request::$request(later)) => later.supersedes(earlier),)*
-                    _ => false,
+                    $((Request::$request(earlier), Request::$request(later)) if later.supersedes(earlier) => true,)*
+                    _ => !earlier.is_awaited() && self.is_awaited(),
                 }
             }
         }
@@ -171,4 +170,5 @@ features! {
     passes: passes::LogBrowser, Passes(passes::Command) => Passes(Option<Box<passes::Status>>);
     stepper: stepping::Stepper, Stepping(stepping::Command) => Stepping(stepping::Update);
     explorer: explore::Explorer, Explore(explore::Question) => Explored(explore::Answer);
+    runner: running::Runner, Running(running::Command) => Running(running::Update);
 }

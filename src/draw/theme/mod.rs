@@ -97,7 +97,7 @@ impl Theme {
     /// The colour of a highlight.
     pub fn mark(self, kind: MarkKind) -> Color {
         match kind {
-            MarkKind::Selected => self.pick(0x4f5bd5, 0x8e9bff),
+            MarkKind::Selected | MarkKind::Value => self.pick(0x4f5bd5, 0x8e9bff),
             MarkKind::Input => self.pick(0x1c9082, 0x22d3bc),
             MarkKind::User => self.pick(0xd9590b, 0xff9f5a),
             MarkKind::Matched => self.pick(0xb7791f, 0xf0c24b),

@@ -73,6 +73,12 @@ impl Tensor {
 
     /// Nested lists, cut after `most` numbers. Whole, it can be given back as an input.
     pub fn text(&self, most: usize) -> String {
+        let numbers = self.numbers(most);
+        if numbers.ends_with('…') { format!("{numbers} ({})", self.summary()) } else { numbers }
+    }
+
+    /// The same, without a summary where it is cut.
+    pub(crate) fn numbers(&self, most: usize) -> String {
         let element = self.element();
         if self.count() == 0 || self.count() > 4 && self.is_uniform() {
             let number = self.scalars().next().map(|scalar| element.text(scalar)).unwrap_or_default();
@@ -84,12 +90,16 @@ impl Tensor {
         let items = self.scalars().take(most).enumerate().map(|(index, scalar)| {
             format!("{}{}{}", "[".repeat(brackets(index)), element.text(scalar), "]".repeat(brackets(index + 1)))
         });
-        let text = items.collect::<Vec<_>>().join(", ");
-        if self.count() > most { format!("{text}, … ({})", self.summary()) } else { text }
+        items.chain((self.count() > most).then(|| "…".into())).collect::<Vec<_>>().join(", ")
     }
 
     /// Its shape, its range and how many elements are not numbers.
     pub fn summary(&self) -> String {
+        format!("{}: {}", shape_text(self.shape()), self.outline())
+    }
+
+    /// The same without the shape. Floats have three digits.
+    pub(crate) fn outline(&self) -> String {
         let mut range: Option<[Scalar; 2]> = None;
         let mut nans = 0;
         let mut poisons = 0;
@@ -104,13 +114,17 @@ impl Tensor {
                 _ => {}
             }
         }
-        let range = range.map(|ends| match ends.map(|end| self.element().text(end)) {
-            [least, most] if least == most => least,
+        let rough = |end: Scalar| match end {
+            Scalar::Int(_) => self.element().text(end),
+            _ => format!("{:?}", format!("{:.2e}", end.real()).parse().unwrap_or(end.real())),
+        };
+        let range = range.map(|ends| match ends.map(rough) {
+            [least, _] if ends[0] == ends[1] => format!("all {least}"),
             [least, most] => format!("{least} to {most}"),
         });
         let counts = [(nans, "NaN"), (poisons, "poison")].into_iter().filter(|it| it.0 > 0);
         let parts: Vec<_> = range.into_iter().chain(counts.map(|(count, what)| format!("{count} {what}"))).collect();
-        format!("{}: {}", shape_text(self.shape()), if parts.is_empty() { "empty".into() } else { parts.join(", ") })
+        if parts.is_empty() { "empty".into() } else { parts.join(", ") }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Event, Interpreter};
 use crate::dialect::{AttrKind, Var};
 use crate::ir::{Attr, Dim, Number};
-use crate::syntax::draft::Body;
+use crate::syntax::draft::{AppliedTo, Body};
 
 impl Interpreter<'_, '_> {
     /// `None` if it is none of these; else whether the text fits.
@@ -18,8 +18,19 @@ impl Interpreter<'_, '_> {
             ("ExponentMantissa", &[exponent, mantissa]) => self.exponent_mantissa(exponent, mantissa),
             ("AppliedOp", &[body]) => self.parser.word().map(|name| {
                 let name = self.parser.ir.context.name(name);
-                self.events.push(Event::Region(body, Body::Applied(name)));
+                let to = match text {
+                    "inputs" => AppliedTo::Inputs,
+                    "last-first" => AppliedTo::LastFirst,
+                    _ => AppliedTo::All,
+                };
+                self.events.push(Event::Region(body, Body::Applied(name, to)));
             }),
+            ("ElementArguments", &[Var::Region(body), inputs, outputs]) => {
+                for ty in self.types(inputs).chain(self.types(outputs)).collect::<Vec<_>>() {
+                    self.add_unnamed_argument(body, self.parser.ir.context.element_type(ty));
+                }
+                Some(())
+            }
             ("AppliedArguments", &[Var::Region(body)]) => self.applied_arguments(body),
             ("ReducerArguments", &[Var::Region(body)]) => self.reducer_arguments(body),
             _ => return None,

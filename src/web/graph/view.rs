@@ -12,7 +12,7 @@ use super::canvas::Canvas;
 use super::minimap::Minimap;
 use super::motion::{Motion, prefers_reduced_motion};
 use super::navigation::{Direction, central_ops, shift_by_key, shift_by_text, shift_of_pair, shift_of_pairs, walk};
-use crate::draw::{Emphasis, Mark, Picture, Removal, Theme};
+use crate::draw::{Emphasis, Mark, MarkKind, Picture, Removal, Theme};
 use crate::layout::{Hit, NodeKind, Point, Rect, Scene, Target};
 use crate::web::widgets::{Icon, Shared};
 use crate::workspace::stepping::Command;
@@ -296,7 +296,12 @@ fn reveal(
     let before = *camera;
     let room = camera.area();
     let fits = |rect: &Rect| rect.width() <= room.width() * 3 / 4 && rect.height() <= room.height() * 3 / 4;
-    let marked = props.marks.iter().take(NEIGHBOURS).filter_map(|mark| Some(scene.node_for(mark.target)?.head()));
+    let marked = props
+        .marks
+        .iter()
+        .filter(|mark| mark.kind != MarkKind::Value)
+        .take(NEIGHBOURS)
+        .filter_map(|mark| Some(scene.node_for(mark.target)?.head()));
     let wanted =
         marked.chain(emphasis.ghost_rects()).fold(own, |all, rect| Some(all.union(rect)).filter(fits).unwrap_or(all));
     if wanted.overlaps(room) && fits(&wanted) {

@@ -15,13 +15,16 @@ use super::texts::TextAction;
 use super::widgets::{Icon, Menu};
 use crate::layout::Target;
 use crate::lifecycle::Change;
-use crate::workspace::Response;
-use crate::workspace::passes::{Command, Status};
+use crate::workspace::passes::{Bisected, Command, Status};
+use crate::workspace::{Response, running};
 use state::send;
 
 const TRACE: page::Command = page::Command::new("Trace", |page| in_log(page, |_| Command::Trace))
     .hint("The passes that add and remove an op")
     .on("T");
+
+const BISECT: page::Command = page::Command::new("Bisect", |page| in_log(page, |_| Command::Bisect))
+    .hint("Find the first pass that changes the result");
 
 const TIMELINE: &[page::Command] = &[
     page::Command::new("Step", |page| in_log(page, |_| Command::Next { backward: false })).on(". F10"),
@@ -29,6 +32,7 @@ const TIMELINE: &[page::Command] = &[
     page::Command::new("Run", |page| in_log(page, |status| Command::Go(status.steps))).on("> F8"),
     page::Command::new("To the start", |page| in_log(page, |_| Command::Go(1))).on("<"),
     TRACE,
+    BISECT,
     page::Command::new("Swap the two files", |page| {
         page.get::<LogView>().status.as_ref()?.detail.compared_file.as_ref().map(|_| Command::Swap.into())
     }),
@@ -85,6 +89,25 @@ fn trace_offer(page: &Page) -> Html {
     }
 }
 
+fn bisection(Bisected { compared, conclusion, inputs, evaluation, .. }: &Bisected, page: &Page) -> Html {
+    let is_found = conclusion.as_ref().is_some_and(|_| evaluation.is_some() || !inputs.is_empty());
+    let (class, icon) = if is_found { ("mark-error", Icon::Error) } else { ("mark-selected", Icon::Search) };
+    let progress = || format!("Looking for the first pass that changes the result. Compared so far: {compared}.");
+    html! {
+        <section class={classes!("banner", "counterexample", class)} aria-label="Bisection">
+            {icon.view()}
+            <p>
+                {conclusion.clone().unwrap_or_else(progress)}
+                if !inputs.is_empty() { {" With "}<code>{inputs.join(", ")}</code>{"."} }
+            </p>
+            if let Some(evaluation) = evaluation.clone() {
+                <button class="button outlined" onclick={page.callback(move |_| running::Command::Set(Some(evaluation.clone())))}>{"Show the values"}</button>
+            }
+            {Icon::Close.button(if conclusion.is_some() { "Close" } else { "Stop bisecting" }, send(page, Command::EndBisection))}
+        </section>
+    }
+}
+
 impl LogView {
     fn log_timeline(&self, status: &Status, page: &Page) -> Html {
         let row = &status.detail.row;
@@ -106,6 +129,7 @@ impl LogView {
                         <p><code>{&row.name}</code>{" failed"}{for error.map(|error| format!(": {error}"))}</p>
                     </div>
                 }
+                {for status.bisected.iter().map(|bisected| bisection(bisected, page))}
                 if !is_closed { {self.log_drawer(status, page)} }
                 <div class="timeline-bar">
                     <div class="transport">
@@ -120,6 +144,7 @@ impl LogView {
                         if !row.anchor.is_empty() { <span class="muted">{" on "}</span><code>{&row.anchor}</code> }
                     </p>
                     <button class="button" title="When the hits of the search, or else the selected op, come and go (T)" onclick={send(page, Command::Trace)}>{"Trace"}</button>
+                    <button class="button" title={BISECT.hint} onclick={BISECT.callback(page)}>{BISECT.title}</button>
                     <button class="button toggle" title="Compare other steps with this one" aria-pressed={pin.is_none().to_string()} onclick={send(page, Command::CompareWith(pin))}>{pinned}</button>
                     <Menu label="This IR" right=true>{page.menu_items(THIS_IR)}</Menu>
                     {icon.button(label, page.callback(move |_| Msg::run(move |page| page.get_mut::<LogView>().is_closed = !is_closed)))}

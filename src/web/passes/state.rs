@@ -18,6 +18,8 @@ pub(in crate::web) struct LogView {
     awaits_trace: bool,
     /// How far the survey was when its next slice was asked for.
     surveying: Option<usize>,
+    /// The same for the bisection; `None` unless the user wants it to go on.
+    bisecting: Option<usize>,
 }
 
 pub(super) fn send(page: &Page, command: Command) -> Callback<MouseEvent> {
@@ -35,6 +37,9 @@ impl Action for Command {
             log.is_closed = false;
             log.awaits_trace = true;
             page.get_mut::<Explorer>().flush_search(page);
+        }
+        if matches!(self, Command::Bisect | Command::EndBisection) {
+            log.bisecting = (self == Command::Bisect).then_some(0);
         }
         page.send(Request::Passes(self));
     }
@@ -54,6 +59,13 @@ impl LogView {
         }
         if status.as_ref().is_some_and(|status| status.trace.is_some()) && std::mem::take(&mut self.awaits_trace) {
             page.focus(".trace .rows", "");
+        }
+        let unfinished =
+            status.as_ref().and_then(|status| status.bisected.as_ref()).filter(|it| it.conclusion.is_none());
+        if let Some((asked, bisected)) = self.bisecting.as_mut().zip(unfinished)
+            && std::mem::replace(asked, bisected.slices) != bisected.slices
+        {
+            page.send(Request::Passes(Command::Bisect));
         }
         if status.is_none() {
             self.filter = Filter::default();

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::commands::THIS_IR;
 use super::state::{StepAction, Stepper, go, prose};
 use crate::rewrite::EndKind;
+use crate::web::checks::Checks;
 use crate::web::page::Page;
 use crate::web::panes;
 use crate::web::texts::{TextAction, Texts};
@@ -23,11 +24,13 @@ impl Stepper {
         html! {
             <footer class="timeline" aria-label="Timeline">
                 {for banner(&self.status, page)}
+                {page.get::<Checks>().banner(page)}
                 if is_open { {self.drawer(page)} }
                 <div class="timeline-bar">
                     {self.transport(page)}
                     {scrubber(self.status.moment.step, self.status.found, if self.status.end.is_some() { "" } else { "+" }, page.callback(|step| go(Goal::At(Moment::applied(step)))))}
                     <p class="now clipped" role="status">{now(&self.status, page.get::<Texts>().errors(TextKind::Patterns) > 0, page)}</p>
+                    {page.get::<Checks>().verdict(page)}
                     {views(&self.status, page)}
                     <button
                         class="button toggle"

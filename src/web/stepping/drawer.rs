@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::state::{StepAction, Stepper, go, pointing, prose};
 use crate::rewrite::Options;
+use crate::web::checks::Checks;
 use crate::web::page::{Msg, Page};
 use crate::web::widgets::{CountField, Icon, counted};
 use crate::workspace::stepping::{
@@ -98,6 +99,7 @@ fn steps(status: &Status, page: &Page) -> Html {
                 <span class="title clipped">{title}</span>
                 if *manual { <span class="badge mark-selected">{"picked"}</span> }
                 if problem.is_some() { <span class="badge mark-error">{"breaks"}</span> }
+                {page.get::<Checks>().mark(*number)}
                 if *breakpoint { <span class="dot" title="Breakpoint" /> }
                 <code class="root clipped" title={root.clone()}>{root.split_once('.').map_or(root.as_str(), |(_, name)| name)}</code>
             </>

@@ -1,5 +1,6 @@
 //! Where in a log the user is, and the commands that take them elsewhere.
 
+use super::bisecting::Bisecting;
 use super::list::RunList;
 use super::present::{Position, Shown, show};
 use super::protocol::{Command, Detail, Status, Trace};
@@ -29,6 +30,7 @@ struct OpenLog {
     /// It lags behind `position` until the request has been handled.
     shown: Option<Shown>,
     trace: Option<Trace>,
+    bisecting: Option<Bisecting>,
 }
 
 impl Feature for LogBrowser {
@@ -57,6 +59,7 @@ impl Feature for LogBrowser {
             position: Position { step, base: None },
             shown: None,
             trace: None,
+            bisecting: None,
         });
         self.is_status_due = true;
         None
@@ -123,6 +126,12 @@ impl OpenLog {
                 Err(reason) => cx.notify(reason),
             },
             Command::Resume => self.list.survey_more(cx.store.dialects()),
+            Command::Bisect => {
+                let log = &self.list.log;
+                let bisecting = self.bisecting.get_or_insert_with(|| Bisecting::new(log, cx.store.dialects()));
+                self.position.step = bisecting.advance(log, cx.store.dialects()).unwrap_or(step);
+            }
+            Command::EndBisection => self.bisecting = None,
             Command::Adopt => {
                 let is_withheld = self.list.log.text().len() > LARGEST_EDITABLE;
                 let undo = if is_withheld { "" } else { " Undo in the editor brings the log back." };
@@ -163,6 +172,7 @@ impl OpenLog {
             detail: Detail { row: self.list.row(step), ..detail },
             chart: self.list.chart(),
             trace: self.trace.clone(),
+            bisected: self.bisecting.as_ref().map(|it| it.status.clone()),
         }
     }
 }

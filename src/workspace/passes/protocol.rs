@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Target;
+use crate::link::Evaluation;
 use crate::workspace::diff_line::DiffLine;
 use crate::workspace::feature;
 
@@ -25,6 +26,11 @@ pub enum Command {
     Adopt,
     /// Surveys some more runs. Send it while [`Status::surveyed`] is less than [`Status::steps`].
     Resume,
+    /// Looks for the first pass that changes the result, or does the next slice of that. Send it again while
+    /// [`Bisected::conclusion`] is `None`.
+    Bisect,
+    /// Ends that, and forgets what it has found.
+    EndBisection,
 }
 
 impl feature::Command for Command {
@@ -52,6 +58,19 @@ pub struct Status {
     pub detail: Detail,
     pub chart: Chart,
     pub trace: Option<Trace>,
+    pub bisected: Option<Bisected>,
+}
+
+/// How far the search for the first pass that changes the result is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bisected {
+    /// How many states of the log have been compared, and how many slices that has taken.
+    pub compared: usize,
+    pub slices: usize,
+    pub conclusion: Option<String>,
+    /// Of the counterexample: each input as `%x = 1`, and all in a form that can be evaluated.
+    pub inputs: Vec<String>,
+    pub evaluation: Option<Evaluation>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,9 @@
 //!
 //! `stepper` takes the page's commands, and keeps a `session` for the present reading and patterns. That moves along the
 //! timeline. `step` works out what one step did, `status` lists the steps, and `report` tells of the selected op.
+//! `checks` finds out whether the steps change what the IR computes.
 
+mod checks;
 mod protocol;
 mod report;
 mod session;

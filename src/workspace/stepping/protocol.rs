@@ -25,6 +25,10 @@ pub enum Command {
     Prepare {
         backward: bool,
     },
+    /// Does a short slice of checking the steps. Send it while [`CheckStatus::is_busy`] is set.
+    Check,
+    /// Has the step that is shown checked, though it is too large for short slices.
+    Insist,
     /// Whether to list and mark every step that could be taken.
     Manual(bool),
     Choose(Move),
@@ -57,12 +61,12 @@ impl feature::Command for Command {
     }
 
     fn is_awaited(&self) -> bool {
-        !matches!(self, Command::Prepare { .. })
+        !matches!(self, Command::Prepare { .. } | Command::Check)
     }
 
     fn supersedes(&self, earlier: &Self) -> bool {
-        use Command::{Go, Patterns};
-        matches!((earlier, self), (Patterns(_), Patterns(_)) | (Go(Goal::At(_)), Go(Goal::At(_))))
+        use Command::{Check, Go, Patterns};
+        matches!((earlier, self), (Patterns(_), Patterns(_)) | (Check, Check) | (Go(Goal::At(_)), Go(Goal::At(_))))
     }
 }
 
@@ -116,6 +120,43 @@ pub enum Update {
     Sketched(String),
     Completions(u32, Completions),
     Hint(u32, Option<Hint>),
+    Checks(Box<CheckStatus>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CheckKind {
+    Same,
+    Rounding,
+    Differs,
+    NotChecked,
+}
+
+/// Whether the steps change what the IR computes, as far as that is known.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CheckStatus {
+    pub is_busy: bool,
+    /// How many steps have a verdict, and how many of them differ.
+    pub checked: usize,
+    pub differing: usize,
+    /// The number of the next that differs, or else of the first.
+    pub next_differing: Option<usize>,
+    /// For the steps around the present one: the number, the verdict and its words.
+    pub marks: Vec<(usize, CheckKind, String)>,
+    pub shown: Option<Finding>,
+}
+
+/// The verdict on the step that is shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub step: usize,
+    pub kind: CheckKind,
+    pub words: String,
+    /// Those of its counterexample, each as `%x = 1`.
+    pub inputs: Vec<String>,
+    /// The op that keeps it from being checked.
+    pub culprit: Option<Link>,
+    /// Whether [`Command::Insist`] may help.
+    pub can_insist: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

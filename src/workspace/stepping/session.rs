@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::checks::Checks;
 use super::protocol::{Goal, Moment};
 use super::settings::Settings;
 use super::step::StepView;
@@ -49,6 +50,7 @@ struct Branch {
     step: Option<StepView>,
     /// The version that is shown, and those on either side of it.
     versions: Vec<Rc<Version>>,
+    checks: Checks,
 }
 
 impl Branch {
@@ -73,12 +75,27 @@ impl Session {
             moment: Moment::default(),
             destination: None,
             clock,
-            branch: Branch { step: None, versions },
+            branch: Branch { versions, ..Branch::default() },
         }
     }
 
     pub fn step(&self) -> Option<&StepView> {
         self.branch.step.as_ref()
+    }
+
+    pub fn checks(&self) -> &Checks {
+        &self.branch.checks
+    }
+
+    /// Does a slice of checking, unless a run is under way.
+    pub fn check(&mut self, insists: bool, cx: &mut Context) {
+        let Session { timeline, moment, destination: None, clock, branch } = self else { return };
+        if insists {
+            branch.checks.insist(*moment);
+        }
+        if branch.checks.advance(timeline, cx.store.edit().ir, *moment, *clock) {
+            cx.resend_selection();
+        }
     }
 
     fn turns(&self) -> impl Iterator<Item = usize> + use<> {

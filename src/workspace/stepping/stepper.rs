@@ -33,6 +33,8 @@ pub struct Stepper {
     /// The steps that manual mode offers.
     moves: Cache<(Revision, u64), Vec<Move>>,
     is_status_due: bool,
+    /// Set from the first slice of checking on. The page hears of it with every answer, as any request may drop a slice.
+    is_checking: bool,
 }
 
 impl Feature for Stepper {
@@ -101,8 +103,16 @@ impl Feature for Stepper {
                 |session| status::status(session, &self.settings, moves.as_deref().map(Vec::as_slice), &cx.labels());
             updates.push(Update::Status(Box::new(self.session.as_ref().map_or_else(status::without_ir, of))));
         }
+        if self.is_checking {
+            let session = self.session.as_ref().filter(|session| session.destination.is_none());
+            let status = session.map(|it| it.checks().status(it.moment, it.timeline.steps().len(), cx));
+            updates.extend(
+                status.or_else(|| self.session.is_none().then(Default::default)).map(|it| Update::Checks(Box::new(it))),
+            );
+        }
         if cx.reply.selection.is_some() {
             self.light(cx);
+            self.session.iter().filter(|it| it.destination.is_none()).for_each(|it| it.checks().light(it.moment, cx));
             let ir = cx.store.ir();
             let op = cx
                 .selected_op()
@@ -147,6 +157,10 @@ impl Stepper {
         let settings = &self.settings;
         match command {
             Command::Prepare { backward } => return session.prepare(backward, cx),
+            Command::Check | Command::Insist => {
+                self.is_checking = true;
+                return session.check(matches!(command, Command::Insist), cx);
+            }
             Command::Resume | Command::Stop if session.destination.is_none() => return,
             Command::Go(goal) => session.go(goal, settings, cx),
             Command::Resume => session.resume(settings, cx),
