@@ -301,10 +301,16 @@ impl Call<'_, '_> {
         let is_finite =
             |it: &Tensor| it.stored().all(|scalar| scalar == Scalar::Poison || scalar.complex().is_finite());
         let were_finite = tensors().all(is_finite);
+        let exact: Vec<_> = tensors().cloned().collect();
         let mut random = self.machine.state.noise.as_mut().map_or_else(|| Rng::with_seed(0), Rng::fork);
         change_tensors(&mut self.operands, |tensor| jitter(tensor, &mut random, hides_rounding))?;
         let mut results = self.run_with_flags()?;
-        self.machine.state.met.overflow |= were_finite && !results.iter().filter_map(Value::tensor).all(is_finite);
+        let overflows = |result: &Tensor| {
+            let is_finite_at = |it: &Tensor, index| it.count() != result.count() || it.get(index).complex().is_finite();
+            let is_fresh = |index| !is_finite_at(result, index) && exact.iter().all(|it| is_finite_at(it, index));
+            !is_finite(result) && (were_finite || self.row.class == Class::Rounds && (0..result.count()).any(is_fresh))
+        };
+        self.machine.state.met.overflow |= results.iter().filter_map(Value::tensor).any(overflows);
         change_tensors(&mut results, |tensor| jitter(tensor, &mut random, !is_exact))?;
         self.machine.state.spend(results.iter().chain(&self.operands).map(|it| 8 * it.size() as u64).sum())?;
         Ok(results)

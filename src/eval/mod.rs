@@ -27,6 +27,9 @@ mod record;
 mod rows;
 mod run;
 
+/// Whatever leads here from a build without the feature `full` asks this first, so that it links none of the kernels.
+pub(crate) const IS_BUILT_IN: bool = cfg!(feature = "full");
+
 pub(crate) use compare::{Change, check_change};
 pub use compare::{Check, Counterexample, Effort, Input, Verdict, check_functions, common_functions};
 pub(crate) use constants::{constant, elementwise};

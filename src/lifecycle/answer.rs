@@ -3,7 +3,8 @@
 use super::event::{Change, Effect, Job, SaveReason, Timer};
 use super::queue::Reads;
 use super::state::{Lifecycle, Opening, Settings, Stage, WorkerStatus};
-use crate::workspace::sharing::{Purpose, Transferred};
+use crate::link::State;
+use crate::workspace::sharing::{Purpose, Transfer, Transferred};
 use crate::workspace::stepping::Command;
 use crate::workspace::{Request, Response, TextKind};
 
@@ -38,6 +39,7 @@ impl<H> Lifecycle<H> {
                         self.emit(Effect::SaveView(state));
                     }
                 }
+                Response::Transferred(Transferred::Handover(state)) => self.hand_over(state),
                 Response::Imported(table) => imported = Some(table),
                 Response::Notice(text) => self.notify(text, None),
                 response => {
@@ -63,8 +65,13 @@ impl<H> Lifecycle<H> {
 
     /// Starts the full worker, tells it what the last one knew, and goes on with the job that that handed back.
     pub(super) fn change_to_full_worker(&mut self, message: H, settings: Settings) {
-        let mut earlier = std::mem::take(&mut self.worker.queue);
-        let job = earlier.answered();
+        let job = self.worker.queue.answered();
+        if job.reads == Reads::Nothing && !job.has_patterns && !job.is_obsolete && self.opening().is_none() {
+            // The step, the selection and the view stay as they are, so the light worker is first asked for them.
+            self.worker.queue.push_front(Job::Again(message), job);
+            return self.worker.queue.push_front(Job::Capture(Purpose::Handover), job);
+        }
+        let earlier = std::mem::take(&mut self.worker.queue);
         self.worker.is_full = true;
         self.emit(Effect::RestartWorker);
         if self.worker.shows_step {
@@ -88,6 +95,14 @@ impl<H> Lifecycle<H> {
         // Patterns have just been sent as they are now.
         let is_needed = !job.is_obsolete && !job.has_patterns;
         self.worker.queue.take_over(is_needed.then_some((Job::Again(message), job)), earlier);
+    }
+
+    fn hand_over(&mut self, state: Box<State>) {
+        let earlier = std::mem::take(&mut self.worker.queue);
+        self.worker.is_full = true;
+        self.emit(Effect::RestartWorker);
+        self.worker.queue.push(Job::Request(Request::Transfer(Transfer::Restore(state))));
+        self.worker.queue.take_over(None, earlier);
     }
 
     fn observe(&mut self, response: &Response) {

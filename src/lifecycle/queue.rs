@@ -17,7 +17,7 @@ pub(super) struct Posted {
     pub is_obsolete: bool,
     /// Of the IR's text when it was posted.
     pub revision: u32,
-    /// It gives the worker patterns.
+    /// It gives the worker patterns, or the options to run them with.
     pub has_patterns: bool,
 }
 
@@ -69,8 +69,10 @@ impl<H> Queue<H> {
             Job::Capture(purpose) => !matches!(purpose, Purpose::Draft(_)),
             Job::Open(_) | Job::Read(_) | Job::Again(_) => true,
         };
-        let has_patterns =
-            matches!(job, Job::Read(TextKind::Patterns) | Job::Request(Request::Stepping(Command::Patterns(_))));
+        let has_patterns = matches!(
+            job,
+            Job::Read(TextKind::Patterns) | Job::Request(Request::Stepping(Command::Patterns(_) | Command::Options(_)))
+        );
         self.waiting.push_back((job, Posted { is_awaited, reads, has_patterns, ..Posted::default() }));
     }
 
@@ -87,6 +89,11 @@ impl<H> Queue<H> {
 
     pub fn answered(&mut self) -> Posted {
         self.posted.take().unwrap_or_default()
+    }
+
+    /// Puts a job before all that wait.
+    pub fn push_front(&mut self, job: Job<H>, posted: Posted) {
+        self.waiting.push_front((job, posted));
     }
 
     /// Takes on the jobs that wait in the queue of an earlier worker, after `first`.

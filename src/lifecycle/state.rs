@@ -4,6 +4,7 @@ use super::event::{Change, Effect, Job, Notice, Remote, SaveReason, Source, Tabl
 use super::queue::Queue;
 use crate::link::State;
 use crate::workspace::explore::{ColorBy, Question};
+use crate::workspace::running;
 use crate::workspace::sharing::Transfer;
 use crate::workspace::stepping::Command;
 use crate::workspace::{Request, TextKind};
@@ -172,7 +173,7 @@ impl<H> Lifecycle<H> {
         self.worker.has_log
     }
 
-    /// Whether the next worker is to be the one that reads TableGen and C++ too.
+    /// Whether the next worker is to be the one that reads TableGen and C++ too, and evaluates.
     pub fn needs_full_worker(&self) -> bool {
         self.worker.is_full
     }
@@ -289,6 +290,7 @@ impl<H> Lifecycle<H> {
             (state.view != usual.view, Request::Options(state.view)),
             (state.driver != usual.driver, Request::Stepping(Command::Options(state.driver.clone()))),
             (state.manual, Request::Stepping(Command::Manual(true))),
+            (state.evaluation.is_some(), Request::Running(running::Command::Set(state.evaluation.clone()))),
             (!state.color.is_empty(), Request::Explore(Question::ColorBy(ColorBy::named(&state.color)))),
             (!state.query.is_empty(), Request::Explore(Question::Find(state.query.clone()))),
         ];

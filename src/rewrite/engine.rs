@@ -268,7 +268,8 @@ impl Engine {
         } else if is_dead(ir, &self.dialects, op) {
             return Some(Cleanup::Dead);
         }
-        let folded = self.options.fold.then(|| eval::fold_op(ir, op)).flatten().map(Cleanup::Fold);
+        let folded =
+            (eval::IS_BUILT_IN && self.options.fold).then(|| eval::fold_op(ir, op)).flatten().map(Cleanup::Fold);
         folded.or_else(|| {
             self.options.cse.then(|| known.equivalent(ir, &self.dialects, &mut self.dominance, op))?.map(Cleanup::Cse)
         })

@@ -14,7 +14,7 @@ use crate::source::{MAX_INPUT_BYTES, too_large};
 use crate::workspace::HEAD_BYTES;
 
 /// Fetches a file of this site, or one that the user has asked for. No other host gets a cookie or a referrer.
-async fn fetch(url: &str) -> Result<Vec<u8>, String> {
+pub(super) async fn fetch(url: &str) -> Result<Vec<u8>, String> {
     let unreachable = |_| "its host cannot be reached, or does not let other sites read it (CORS)".to_owned();
     let response = Request::get(url).referrer_policy(ReferrerPolicy::SameOrigin).send().await.map_err(unreachable)?;
     if !response.ok() {

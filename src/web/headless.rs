@@ -18,7 +18,7 @@ use crate::workspace::batch;
 enum Method {
     /// Names the bundled tables that the texts need.
     Needed,
-    /// Whether the patterns need the build with the feature `full`.
+    /// Whether the patterns, or folding, need the build with the feature `full`.
     NeedsFull,
     Parse,
     Rewrite,
@@ -55,7 +55,7 @@ fn answer(method: Method, state: State) -> Answer {
     let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),
-        Method::NeedsFull => Answer::Flag(Language::of("", &state.patterns).needs_full_build()),
+        Method::NeedsFull => Answer::Flag(Language::of("", &state.patterns).needs_full_build() || state.driver.fold),
         Method::Parse => Answer::Graph(Graph::new(&read())),
         Method::Rewrite => Answer::Rewritten(rewrite(read(), &dialects, &state)),
         Method::LightSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Light)),

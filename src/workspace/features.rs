@@ -146,7 +146,14 @@ impl Request {
         match self {
             Request::ImportOds(_) => true,
             Request::Stepping(stepping::Command::Patterns(text)) => needs_it(text),
-            Request::Transfer(Transfer::Restore(state)) => needs_it(&state.patterns),
+            Request::Transfer(Transfer::Restore(state)) => {
+                needs_it(&state.patterns) || state.driver.fold || state.evaluation.is_some()
+            }
+            Request::Stepping(stepping::Command::Options(options)) => options.fold,
+            // A breakpoint would not outlast the change of workers that the first check brings.
+            Request::Stepping(stepping::Command::Check | stepping::Command::Break(_))
+            | Request::Passes(passes::Command::Bisect)
+            | Request::Running(_) => true,
             _ => false,
         }
     }

@@ -29,6 +29,21 @@ test("a plausible pattern is caught by a counterexample, which a link brings bac
   await expect(other.page.getByRole("region", { name: "Counterexample" })).toContainText(words);
 });
 
+test("the evaluator is fetched only after a step, and its worker takes over where the user is", async ({ app, page }) => {
+  const fetched: string[] = [];
+  page.on("request", (request) => void fetched.push(request.url()));
+  await app.drawn(() => app.example("A plausible pattern that is wrong"));
+  await app.idle();
+  expect(fetched.filter((url) => url.includes("worker-full"))).toEqual([]);
+  await app.drawn(() => app.button("Run").click());
+  await app.token("arith.shrui").click();
+  await app.menu("1 step differs", "Check each step");
+  await expect(app.title).toHaveText("arith.shrui");
+  await expect(app.button("Step")).toBeDisabled();
+  await app.menu("1 step differs", "Go to a step that differs");
+  await expect(page.getByRole("status").filter({ hasText: "DivideToShift on" })).toBeVisible();
+});
+
 test("a function is evaluated on given inputs, and its first NaN is found", async ({ app, page }) => {
   await app.open(ROOTS);
   await app.button("Evaluate").click();

@@ -23,7 +23,7 @@ fn a_counterexample_is_shrunk() {
         .map(|op| format!("%c = arith.constant {} : T\n%r = arith.{op} %x, %c : T", if op == "divsi" { 4 } else { 2 }));
     assert_eq!(unary("i64", [&bodies[0], &bodies[1]]), "differs: the result is 0 before and -1 after; %x = -1");
     let text = unary("tensor<?xi32>", ["%r = math.absi %x : T", SAME]);
-    assert_eq!(text, "differs: the result[0] is 1 before and -1 after; %x = [-1, 0]");
+    assert_eq!(text, "differs: the result[1] is 1 before and -1 after; %x = [0, -1]");
 }
 
 #[test]

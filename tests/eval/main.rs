@@ -30,6 +30,12 @@ fn read(source: &str) -> Ir {
 
 /// The results with `; ` between them, or why there are none.
 fn evaluate(source: &str, given: &[&str]) -> String {
+    // Without optimization, calls to the limit take more stack than a test has.
+    let thread = std::thread::Builder::new().stack_size(32 << 20);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, || evaluate_here(source, given)).unwrap().join().unwrap())
+}
+
+fn evaluate_here(source: &str, given: &[&str]) -> String {
     let ir = read(source);
     let inputs = Inputs { given: given.iter().map(|&it| it.into()).collect(), ..Inputs::default() };
     let mut run = match Run::new(&ir, eval::entry_point(&ir).unwrap(), &inputs, 5_000_000, false) {

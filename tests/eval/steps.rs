@@ -33,11 +33,12 @@ fn of_the_examples_only_those_that_are_meant_to_be_wrong_differ() {
     let mut differing = Vec::new();
     for example in index.iter().filter(|example| example["patterns"].as_str().is_some_and(|it| it.ends_with(".pdll"))) {
         let file = |key: &str| load(&format!("static/{}", example[key].as_str().unwrap()));
-        let verdicts =
-            check_steps(&file("ir"), &file("patterns")).into_iter().filter(|it| it.1.counterexample().is_some());
-        differing.extend(verdicts.map(|(pattern, verdict)| format!("{pattern} {}", words(&verdict))));
+        for (pattern, verdict) in check_steps(&file("ir"), &file("patterns")).into_iter().filter(|it| it.1.rank() > 0) {
+            let line = format!("{}: {pattern} {}\n", example["name"].as_str().unwrap(), words(&verdict));
+            differing.extend(Some(line).filter(|line| !differing.contains(line)));
+        }
     }
-    expect_test::expect![[""]].assert_eq(&differing.join("\n"));
+    expect_test::expect![[""]].assert_eq(&differing.concat());
 }
 
 #[test]

@@ -64,7 +64,7 @@ const isOnDisk = site.protocol === "file:";
 declare const ASSETS: string;
 
 const assets = new URL(ASSETS, site);
-/** Only DRR and C++ patterns need the larger one. */
+/** Only DRR and C++ patterns, and folding, need the larger one. */
 type Build = "worker" | "worker-full";
 const cores = new Map<Build, Promise<typeof Core>>();
 let loads = 0;
@@ -106,7 +106,7 @@ async function call<T>(method: string, state: object, build: Build = "worker"): 
 
 async function withTables<T>(method: string, state: object, own: string[] = []): Promise<T> {
   const needed = await Promise.all((await call<string[]>("Needed", state)).map(table));
-  const needsFull = "patterns" in state && (await call<boolean>("NeedsFull", { ir: "", patterns: state.patterns }));
+  const needsFull = "patterns" in state && (await call<boolean>("NeedsFull", { ...state, ir: "" }));
   return call(method, { ...state, tables: [...needed, ...own] }, needsFull ? "worker-full" : "worker");
 }
 

@@ -12,6 +12,7 @@ pub struct Shrinker {
     /// Stretches of inputs that are still to be tried, the next one last. Each has the number of its next candidate.
     stack: Vec<(usize, Range<usize>, usize)>,
     proposals: usize,
+    has_changed: bool,
 }
 
 /// The candidate of that number for elements that now begin with `now`. They get less simple.
@@ -31,16 +32,23 @@ fn candidate(number: usize, now: Scalar, is_single: bool) -> Option<Scalar> {
 
 impl Shrinker {
     pub fn new(inputs: Vec<Value>) -> Self {
-        let whole =
-            |(at, input): (usize, &Value)| Some((at, 0..input.tensor().map(Tensor::count).filter(|&it| it > 0)?, 0));
-        Shrinker { stack: inputs.iter().enumerate().rev().filter_map(whole).collect(), inputs, proposals: 0 }
+        Shrinker { inputs, stack: Vec::new(), proposals: 0, has_changed: true }
+    }
+
+    /// A simpler input may let an earlier one be simpler too, so it goes over all of them for as long as one changes.
+    fn next_stretch(&mut self) -> Option<(usize, Range<usize>, usize)> {
+        if self.stack.is_empty() && std::mem::take(&mut self.has_changed) {
+            let counts = self.inputs.iter().map(|input| input.tensor().map_or(0, Tensor::count));
+            self.stack.extend(counts.enumerate().rev().filter(|it| it.1 > 0).map(|(at, count)| (at, 0..count, 0)));
+        }
+        self.stack.pop()
     }
 
     /// Simpler inputs to try, until there are none. `ty` gives the type of an input.
     pub fn propose<'a>(&mut self, ty: impl Fn(usize) -> &'a ValueType) -> Option<Vec<Value>> {
         self.proposals += 1;
         while self.proposals <= MOST_PROPOSALS {
-            let (at, range, number) = self.stack.pop()?;
+            let (at, range, number) = self.next_stretch()?;
             let tensor = self.inputs[at].tensor()?;
             let Some(simpler) = candidate(number, tensor.get(range.start), range.len() == 1) else {
                 let middle = range.start + range.len() / 2;
@@ -77,6 +85,7 @@ impl Shrinker {
     /// The last proposal still shows a difference.
     pub fn accept(&mut self, inputs: Vec<Value>) {
         self.inputs = inputs;
+        self.has_changed = true;
         // An integer that could be halved may be halved again.
         if let Some((at, range, 5)) = self.stack.pop()
             && matches!(self.inputs[at].tensor().map(|it| it.get(range.start)), Some(Scalar::Int(_)))

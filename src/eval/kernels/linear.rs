@@ -54,7 +54,12 @@ fn fft(call: &mut Call) -> Values {
         call.spend(next.len() as u64 * 8 * (odd_part as u64 + 32))?;
         ensure(length == source.shape[axis] || length / 2 + 1 == source.shape[axis], "has a length that does not fit")?;
         let angle = if is_inverse { TAU } else { -TAU } / length as f64;
-        let roots: Vec<_> = (0..length).map(|k| Complex::cis(angle * k as f64)).collect();
+        // Those on an axis are exact, so that a real result stays real.
+        let root = |k: i64| match Complex::cis(angle * k as f64) {
+            near if 4 * k % length == 0 => Complex::new(near.re.round(), near.im.round()),
+            root => root,
+        };
+        let roots: Vec<_> = (0..length).map(root).collect();
         let others = other_axes(&[axis], shape.len());
         let [from, to] = [source.along(&others), target.along(&others)];
         each_index(&from.shape, |index| {

@@ -32,6 +32,8 @@ pub enum Purpose {
     Save,
     /// With a number that tells the page whether it is still of use.
     Draft(u32),
+    /// For the full worker, which is to go on from there.
+    Handover,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -53,6 +55,7 @@ pub enum Transferred {
         function: Option<String>,
     },
     Draft(u32, Box<State>),
+    Handover(Box<State>),
     File(Format, String),
 }
 

@@ -66,6 +66,7 @@ fn capture(
     match purpose {
         // A draft stays in the user's own browser.
         Purpose::Draft(number) => Transferred::Draft(number, state.into()),
+        Purpose::Handover => Transferred::Handover(state.into()),
         Purpose::Save => Transferred::File(Format::Document, link::to_document(&state.without_other_output())),
         _ => Transferred::Link {
             purpose,

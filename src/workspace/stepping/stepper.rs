@@ -7,6 +7,7 @@ use super::session::{Clock, Session};
 use super::settings::{PatternText, Settings};
 use super::{report, status};
 use crate::draw::MarkKind;
+use crate::eval;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::link::{self, History, State};
@@ -103,7 +104,7 @@ impl Feature for Stepper {
                 |session| status::status(session, &self.settings, moves.as_deref().map(Vec::as_slice), &cx.labels());
             updates.push(Update::Status(Box::new(self.session.as_ref().map_or_else(status::without_ir, of))));
         }
-        if self.is_checking {
+        if eval::IS_BUILT_IN && self.is_checking {
             let session = self.session.as_ref().filter(|session| session.destination.is_none());
             let status = session.map(|it| it.checks().status(it.moment, it.timeline.steps().len(), cx));
             updates.extend(
@@ -157,7 +158,7 @@ impl Stepper {
         let settings = &self.settings;
         match command {
             Command::Prepare { backward } => return session.prepare(backward, cx),
-            Command::Check | Command::Insist => {
+            Command::Check | Command::Insist if eval::IS_BUILT_IN => {
                 self.is_checking = true;
                 return session.check(matches!(command, Command::Insist), cx);
             }

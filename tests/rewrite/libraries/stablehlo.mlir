@@ -49,7 +49,7 @@ func.func @main(%x: !f, %y: !f, %n: !i, %p: !b, %row: tensor<2xf32>, %s: tensor<
   %25 = stablehlo.select %p, %x, %x : !b, !f // SelectSame
   %26 = stablehlo.select %true, %x, %y : !b, !f // SelectTrue
   %27 = stablehlo.select %false, %x, %y : !b, !f // SelectFalse
-  "test.keep"(%1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24)
-      : (!f, !f, !f, !f, !f, !f, !f, !f, !i, !f, tensor<4x1xf32>, !f, !f, !f, !f, !f, !f, !f, !f, !f, !i, !f, !f, !f) -> ()
+  "test.keep"(%1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27)
+      : (!f, !f, !f, !f, !f, !f, !f, !f, !i, !f, tensor<4x1xf32>, !f, !f, !f, !f, !f, !f, !f, !f, !f, !i, !f, !f, !f, !f, !f, !f) -> ()
   return
 }
