@@ -15,7 +15,7 @@ use crate::ir::Context;
 pub enum Style {
     /// Whole numbers from -8 to 8, on which arithmetic is exact.
     Small,
-    /// 0 to 3, which are likely to be valid as indices and sizes.
+    /// 0 to 3, or a permutation. These are likely to be valid as indices and sizes.
     Indices,
     /// Floats from -1 to 1, and integers from 0 to 7.
     Unit,
@@ -109,7 +109,11 @@ impl Drawer<'_> {
         let scale = (16.0 / shape.iter().rev().skip(1).product::<i64>().max(16) as f64).min(1.0)
             / if shape.len() > 1 { 8.0 } else { 1.0 };
         let stored = if matches!(self.style, Style::Corner(_)) { count.min(1) } else { count };
+        // Dimensions and permutations are valid only if they are small, or all different.
+        let most = self.random.i128(0..=4);
         let mut number = |index: usize| match self.style {
+            Style::Indices if most == 4 => Scalar::Int(((index + odd_one) % count) as i128),
+            Style::Indices => Scalar::Int(self.random.i128(0..=most)),
             Style::OneEdge if index == odd_one => self.pick(&edges),
             Style::Positive if ty.element.float_kind().is_some() => Scalar::Float((1.0 - self.random.f64()) * scale),
             _ => self.number(ty.element, &edges),
@@ -134,8 +138,7 @@ impl Drawer<'_> {
         let random = &mut self.random;
         match (&mut self.style, element.float_kind()) {
             (Style::Small | Style::OneEdge, _) => Scalar::Int(random.i128(-8..=8)),
-            (Style::Indices, _) => Scalar::Int(random.i128(0..=3)),
-            (Style::Unit, None) => Scalar::Int(random.i128(0..=7)),
+            (Style::Unit, None) | (Style::Indices, _) => Scalar::Int(random.i128(0..=7)),
             (Style::Positive, _) => Scalar::Int(random.i128(1..=8)),
             (Style::Unit, Some(_)) => Scalar::Float(random.f64() * 2.0 - 1.0),
             (Style::Wide, None) => Scalar::Int((random.i64(..) >> random.u32(64 - element.width()..64)).into()),

@@ -24,6 +24,8 @@ fn a_counterexample_is_shrunk() {
     assert_eq!(unary("i64", [&bodies[0], &bodies[1]]), "differs: the result is 0 before and -1 after; %x = -1");
     let text = unary("tensor<?xi32>", ["%r = math.absi %x : T", SAME]);
     assert_eq!(text, "differs: the result[1] is 1 before and -1 after; %x = [0, -1]");
+    let text = unary("tensor<5x5xi32>", ["%r = math.absi %x : T", SAME]);
+    assert!(text.contains("; %x = 5x5 zeros, but [") && text.ends_with("] = -1"), "{text}");
 }
 
 #[test]

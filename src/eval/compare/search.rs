@@ -26,15 +26,15 @@ const STYLES: u64 = 10;
 pub struct Effort {
     /// For one run of one program. If the programs need more, they are not checked.
     pub run: u64,
-    /// After this much, it stops drawing inputs, once it has tried one of each kind.
+    /// After this much, it stops drawing inputs, once it has tried one of each kind or has done the work of three runs.
     pub total: u64,
 }
 
 impl Effort {
     /// For whole functions: a few seconds.
-    pub const FUNCTION: Effort = Effort { run: 2_000_000_000, total: 200_000_000 };
+    pub const FUNCTION: Effort = Effort { run: 500_000_000, total: 100_000_000 };
     /// For one step.
-    pub const STEP: Effort = Effort { run: 2_000_000_000, total: 30_000_000 };
+    pub const STEP: Effort = Effort { run: 500_000_000, total: 30_000_000 };
     /// For one step, in runs so short that a user does not notice them.
     pub const BACKGROUND: Effort = Effort { run: 2_000_000, total: 30_000_000 };
 }
@@ -54,6 +54,8 @@ pub struct Search {
     rounding: Option<(f64, String)>,
     /// Why the first input that the first program refuses is refused.
     invalid: Option<Stop>,
+    /// The first limit that the first program has reached. Other inputs may stay within it.
+    too_large: Option<Stop>,
     /// What has kept an input from being judged, and in how many trials.
     unknown: Option<(Stop, bool, u64)>,
     /// With the work at which shrinking ends.
@@ -81,6 +83,7 @@ impl Search {
             trial: None,
             rounding: None,
             invalid: None,
+            too_large: None,
             unknown: None,
             found: None,
         }
@@ -115,8 +118,9 @@ impl Search {
                 self.found = Some((Shrinker::new(trial.inputs), difference, self.work + self.effort.total));
             }
             (Some(Finding::Invalid(stop)), None) => _ = self.invalid.get_or_insert(stop),
-            (Some(Finding::Unknown(stop, false)), None) if stop.kind == StopKind::Limit && self.valid > 0 => {
-                self.all = None
+            (Some(Finding::Unknown(stop, false)), None) if stop.kind == StopKind::Limit => {
+                self.all = None;
+                self.too_large.get_or_insert(stop);
             }
             (Some(Finding::Unknown(stop, is_after)), None) => self.unknown.get_or_insert((stop, is_after, 0)).2 += 1,
             (Some(finding), None) => {
@@ -139,7 +143,8 @@ impl Search {
             return shrinker.propose(|at| &before.inputs()[at].ty).filter(|_| self.work < *end);
         }
         let is_hopeless = self.unknown.as_ref().is_some_and(|it| it.2 >= 2 * STYLES || it.0.kind == StopKind::Limit);
-        let is_spent = self.work >= self.effort.total && self.drawn >= STYLES;
+        let enough = if self.drawn >= STYLES { self.effort.total } else { self.effort.total.max(3 * self.effort.run) };
+        let is_spent = self.work >= if self.valid == 0 && self.too_large.is_some() { self.effort.run } else { enough };
         if is_hopeless || is_spent || self.drawn >= self.all.unwrap_or(MOST_TRIALS) {
             return None;
         }
@@ -186,7 +191,13 @@ impl Search {
         if let Some((Shrinker { inputs, .. }, difference, _)) = self.found.take() {
             return Verdict::Differs(Rc::new(self.counterexample(contexts, inputs, difference)));
         }
-        match (self.unknown.take(), self.invalid.take(), self.rounding.take()) {
+        let too_large =
+            self.too_large.take().filter(|_| self.valid == 0 && (self.invalid.is_none() || self.drawn < STYLES));
+        match (
+            self.unknown.take().or(too_large.map(|stop| (stop, false, 1))),
+            self.invalid.take(),
+            self.rounding.take(),
+        ) {
             (Some((stop, is_after, _)), ..) => Verdict::NotChecked(stop, is_after),
             (_, Some(stop), _) if self.valid == 0 => Verdict::NotChecked(
                 Stop { message: format!("no input was found on which it is defined: {}", stop.message), ..stop },

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::pair::{Outcome, Pair, Place};
-use crate::eval::data::{Element, Scalar, Stop, StopKind, Tensor, Value, View, ordinal, shape_text};
+use crate::eval::data::{Element, Scalar, Stop, StopKind, Tensor, Value, ordinal, shape_text, subscript};
 use crate::eval::machine::State;
 use crate::ir::Context;
 
@@ -98,18 +98,20 @@ impl Gap {
         }
     }
 
-    /// Whether it is too small for noise to be needed. Zeros of two signs are not.
+    /// Whether it is too small for noise to be needed: the last place, or an underflow. Zeros of two signs are not.
     fn is_last_place(&self) -> bool {
-        let is_precise = |it: &Element| it.float_kind().is_some_and(|kind| kind.mantissa_bits() >= Some(7));
-        self.like.1.iter().all(is_precise) && self.values[0].real() != self.values[1].real() && self.size() <= 1.0
+        let [a, b] = self.values.map(Scalar::real);
+        let is_tiny = |element: &Element| {
+            let Some((kind, bits @ 7..)) = element.float_kind().and_then(|it| Some((it, it.mantissa_bits()?))) else {
+                return false;
+            };
+            self.size() <= 1.0 || [a, b].iter().all(|it| it.is_finite() && ordinal(kind, it.abs()) >> bits == 0)
+        };
+        a != b && self.like.1.iter().all(is_tiny)
     }
 
     fn words(&self, name: &str) -> String {
-        let shape = &self.like.0;
-        let view = View::of(shape);
-        let index: Vec<_> =
-            view.strides.iter().zip(shape).map(|(stride, size)| self.index as i64 / stride % size).collect();
-        let subscript = if index.is_empty() { String::new() } else { format!("{index:?}") };
+        let subscript = subscript(&self.like.0, self.index);
         format!("{name}{subscript} is {}", self.numbers())
     }
 

@@ -23,7 +23,7 @@ pub(super) use quantization::Quantization;
 pub(super) use stop::{Done, ensure, limit, undefined, unsupported};
 pub use stop::{Stop, StopKind};
 pub use tensor::Tensor;
-pub(super) use text::{parse, shape_text};
+pub(super) use text::{parse, shape_text, subscript};
 pub(super) use types::{Numbers, ValueType};
 pub(super) use value::Memory;
 pub use value::Value;

@@ -6,11 +6,19 @@ use super::element::{Complex, Element, Scalar};
 use super::tensor::Tensor;
 use super::types::{Numbers, ValueType};
 use super::value::Value;
+use super::view::View;
 use crate::ir::FloatKind;
 
 /// Such as `2x3`.
 pub fn shape_text(shape: &[i64]) -> String {
     if shape.is_empty() { "scalar".into() } else { shape.iter().map(i64::to_string).collect::<Vec<_>>().join("x") }
+}
+
+/// Such as `[1, 0]`, for a place in row-major order; nothing for a scalar.
+pub fn subscript(shape: &[i64], place: usize) -> String {
+    let strides = View::of(shape).strides;
+    let index: Vec<_> = strides.iter().zip(shape).map(|(stride, size)| place as i64 / stride % size).collect();
+    if index.is_empty() { String::new() } else { format!("{index:?}") }
 }
 
 /// With the fewest digits that give the same value back.
@@ -74,7 +82,23 @@ impl Tensor {
     /// Nested lists, cut after `most` numbers. Whole, it can be given back as an input.
     pub fn text(&self, most: usize) -> String {
         let numbers = self.numbers(most);
-        if numbers.ends_with('…') { format!("{numbers} ({})", self.summary()) } else { numbers }
+        if numbers.ends_with('…') {
+            self.sparse().unwrap_or_else(|| format!("{numbers} ({})", self.summary()))
+        } else {
+            numbers
+        }
+    }
+
+    /// For one that has few elements but zeros, as a shrunk counterexample does.
+    fn sparse(&self) -> Option<String> {
+        const MOST: usize = 6;
+        let element = self.element();
+        let zero = Tensor::splat(element, &[], Scalar::Int(0)).ok()?;
+        let words = self.words().chunks(element.parts()).enumerate();
+        let others = words.filter(|&(at, words)| words != zero.words() || self.is_poison(at)).take(MOST + 1);
+        let entry = |(at, _)| format!("{} = {}", subscript(self.shape(), at), element.text(self.get(at)));
+        let entries: Vec<_> = others.map(entry).collect();
+        (entries.len() <= MOST).then(|| format!("{} zeros, but {}", shape_text(self.shape()), entries.join(", ")))
     }
 
     /// The same, without a summary where it is cut.

@@ -172,6 +172,7 @@ fn affine_parallel(call: &mut Call) -> Values {
 fn basis(call: &Call, indices: usize, first: usize) -> Done<Vec<i64>> {
     let [mut sizes] = call.mixed(["static_basis"], first)?;
     ensure(sizes.iter().all(|&size| size > 0), "has a basis that is not positive")?;
+    ensure(sizes.iter().try_fold(1i64, |product, &size| product.checked_mul(size)).is_some(), "overflows")?;
     Ok(sizes.split_off((sizes.len() + 1).saturating_sub(indices.max(1))))
 }
 
@@ -188,6 +189,10 @@ fn delinearize(call: &mut Call) -> Values {
 fn linearize(call: &mut Call) -> Values {
     let dynamic = call.exact_ints("static_basis")?.into_iter().filter(|&size| size == i64::MIN).count();
     let count = call.operands.len().saturating_sub(dynamic);
-    let step = |sum: i64, (at, size): (usize, i64)| Ok(sum.wrapping_mul(size).wrapping_add(call.index(at + 1)?));
+    let step = |sum: i64, (at, size): (usize, i64)| {
+        let index = call.index(at + 1)?;
+        ensure(!call.flag("disjoint") || (0..size).contains(&index) && sum >= 0, "has an index outside its basis")?;
+        sum.checked_mul(size).and_then(|sum| sum.checked_add(index)).ok_or_else(|| undefined("overflows"))
+    };
     one(Tensor::index(basis(call, count, count)?.into_iter().enumerate().try_fold(call.index(0)?, step)?))
 }

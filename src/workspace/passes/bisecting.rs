@@ -30,7 +30,9 @@ impl Bisecting {
         let (run, verdict, function) = self.bisection.culprit().filter(|_| !goes_on)?;
         let inputs = &verdict.counterexample()?.inputs;
         let texts: Vec<_> = inputs.iter().map(|input| input.value.text(MOST_NUMBERS)).collect();
-        let is_whole = !texts.iter().any(|text| text.contains('…'));
+        let is_whole = inputs
+            .iter()
+            .all(|input| input.value.tensor().is_some_and(|it| it.count() <= MOST_NUMBERS || it.is_uniform()));
         self.status.inputs = inputs.iter().map(|input| format!("{} = {}", input.name, input.value.text(16))).collect();
         self.status.evaluation =
             is_whole.then(|| Evaluation { function: function.clone(), inputs: texts, ..Evaluation::default() });
