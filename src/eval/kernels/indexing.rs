@@ -8,7 +8,7 @@ use crate::eval::data::{
 use crate::eval::machine::{Call, Kernel, Values, kernels};
 
 kernels! {
-    Moves: gather take gather_nd top_k;
+    Moves: gather take gather_nd top_k true_indices;
     Control: scatter sort;
 }
 
@@ -167,6 +167,19 @@ fn gather_nd(call: &mut Call) -> Values {
     let flat: Vec<_> =
         call.tensor(1)?.ints()?.chunks(depth as usize).map(|it| Ok(view.element(it)?.offset)).collect::<Done<_>>()?;
     one(take_slices(operand, &flat, [1, 1, count(indexed)?], &[outer, rest].concat())?)
+}
+
+/// A row with the index of each element that is not 0.
+fn true_indices(call: &mut Call) -> Values {
+    let input = call.tensor(0)?;
+    ensure(!input.has_poison(), "depends on poison")?;
+    let shape = [input.scalars().filter(|it| it.is_true()).count() as i64, input.rank() as i64];
+    count(&shape)?;
+    let strides = input.view().strides;
+    let index =
+        |place: usize| strides.iter().zip(input.shape()).map(move |(stride, size)| place as i64 / stride % size);
+    let places = (0..input.count()).filter(|&place| input.get(place).is_true());
+    one(Tensor::of_ints(call.element()?, &shape, places.flat_map(index))?)
 }
 
 /// A stable merge sort. The standard library's may panic if the comparison is no order, and cannot pass an error on.

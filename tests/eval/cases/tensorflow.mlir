@@ -59,3 +59,9 @@ func.func @quantized(%x: tensor<2xf32>) -> (tensor<2x!q>, tensor<3x!q>) {
   %1 = "tfl.pad"(%0, %edges) : (tensor<2x!q>, tensor<1x2xi32>) -> tensor<3x!q>
   return %0, %1 : tensor<2x!q>, tensor<3x!q>
 }
+// -----
+// [[0, 3], [-1, 0]] => [[0, 1], [1, 0]]
+func.func @where(%m: tensor<2x2xi32>) -> tensor<?x2xi64> {
+  %0 = "tf.Where"(%m) : (tensor<2x2xi32>) -> tensor<?x2xi64>
+  return %0 : tensor<?x2xi64>
+}
