@@ -314,9 +314,18 @@ impl Picture<'_> {
     /// What a value holds: across its edge from its type, or at the end of its line in a listing.
     fn value(&self, painter: &mut impl Painter, port: &Port, label: &str, color: Color) {
         let width = text_width(label, SMALL_FONT) + 8;
-        let rect = match &self.scene.nodes[port.node as usize] {
+        let scene = self.scene;
+        let usual = Rect::new(port.at.x - 5 - width, port.at.y + 4, width, 14);
+        let is_free = |rect: &Rect| {
+            scene.nodes_in(*rect).all(|node| !scene.nodes[node].head().overlaps(*rect))
+                && scene.ports_in(*rect).all(|other| other.at == port.at || !scene.label_rect(other).overlaps(*rect))
+        };
+        // The layout keeps no room for it, so it steps aside if a neighbour is in the way.
+        let places = [(0, 0), (0, 16), (width + 10, 16)].map(|(right, down)| usual.moved(Point::new(right, down)));
+        let rect = match &scene.nodes[port.node as usize] {
             node if node.kind == NodeKind::Line => Rect::new(node.rect.right + 4, node.rect.center().y - 7, width, 14),
-            _ => Rect::new(port.at.x - 5 - width, port.at.y + 4, width, 14),
+            _ if !usual.grown(width).overlaps(self.area) => return,
+            _ => places.into_iter().find(is_free).unwrap_or(usual),
         };
         if rect.overlaps(self.area) {
             painter.rect(rect, 4, Some(self.theme.card().mix(color, 16)), None);

@@ -269,7 +269,7 @@ impl Engine {
             return Some(Cleanup::Dead);
         }
         let folded =
-            (eval::IS_BUILT_IN && self.options.fold).then(|| eval::fold_op(ir, op)).flatten().map(Cleanup::Fold);
+            if eval::IS_BUILT_IN && self.options.fold { eval::fold_op(ir, op).map(Cleanup::Fold) } else { None };
         folded.or_else(|| {
             self.options.cse.then(|| known.equivalent(ir, &self.dialects, &mut self.dominance, op))?.map(Cleanup::Cse)
         })

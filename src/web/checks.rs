@@ -129,7 +129,7 @@ impl Checks {
             let culprit = culprit.as_ref().map(|link| link.target);
             html! {
                 <>
-                    <p class="check-words">{format!("Step {step}: {words}.")}</p>
+                    <p class="check-words">{format!("Step {step} · {words}")}</p>
                     {for culprit.map(|target| menu_item("Show the op", "", None, page.callback(move |_| Request::Select(Pick::Link(target)))))}
                     if *can_insist {
                         {menu_item("Check it anyway", "It is large, so other requests will wait", None, page.callback(|_| Request::Stepping(Command::Insist)))}

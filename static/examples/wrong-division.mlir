@@ -1,5 +1,5 @@
-// DivideToShift looks right, and the IR stays valid. Press Step: each
-// step is run on inputs, and one of them shows a difference.
+// DivideToShift looks right. Press Step: each step
+// is run on inputs, and one shows a difference.
 func.func @quarters(%a: i32, %b: i32) -> (i32, i32, i32) {
   %c4 = arith.constant 4 : i32
   %c6 = arith.constant 6 : i32

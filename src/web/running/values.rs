@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::workspace::running::{HeatMap, ValueRow};
 
 /// The side of a cell in pixels, unless the map would then be wider than its place.
-const CELL: usize = 12;
+const CELL: usize = 8;
 
 pub(super) fn rows(rows: &[ValueRow]) -> Html {
     let row = |ValueRow { name, text, note, heat }: &ValueRow| {

@@ -99,9 +99,9 @@ fn steps(status: &Status, page: &Page) -> Html {
                 <span class="title clipped">{title}</span>
                 if *manual { <span class="badge mark-selected">{"picked"}</span> }
                 if problem.is_some() { <span class="badge mark-error">{"breaks"}</span> }
-                {page.get::<Checks>().mark(*number)}
                 if *breakpoint { <span class="dot" title="Breakpoint" /> }
                 <code class="root clipped" title={root.clone()}>{root.split_once('.').map_or(root.as_str(), |(_, name)| name)}</code>
+                {page.get::<Checks>().mark(*number)}
             </>
         };
         row(*number, kind.pattern().is_none().then_some("quiet"), content)
