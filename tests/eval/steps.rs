@@ -43,10 +43,8 @@ fn of_the_examples_only_those_that_are_meant_to_be_wrong_differ() {
         broken-type: DropRoundTrip differs: %3 is 109 before and -147 after; %y = -147
         tf-cast-chain-on-argument: MergeCasts differs: %2[1, 7] is 1 before and 255 after; %image = [[0, 0, 0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 0, 255]]
         tf-call-then-dequantize: QuantizeCall not checked: func.call cannot be evaluated: the function that it calls has no body here
-        tf-dynamic-output-on-device: FlagDynamicOutput not checked: tf.Where cannot be evaluated: irscope does not know what it computes
         tf-insert-dump: AddDump not checked: debug.dump cannot be evaluated: irscope does not know what it computes
         tf-read-only-resource: MarkReadOnly not checked: tf.ReadVariableOp cannot be evaluated: irscope does not know what it computes
-        tf-return-from-launch: ReturnDirectly not checked: tf_device.return cannot be evaluated: irscope does not know what it computes
     "#]].assert_eq(&differing.concat());
 }
 
