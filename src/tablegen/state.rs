@@ -9,13 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 // docs/limits.md states these.
-const MAX_STEPS: usize = 30_000_000;
-const MAX_BYTES: usize = 512 << 20;
+const MAX_STEPS: usize = 30_000_000 / SCALE;
+const MAX_BYTES: usize = (512 << 20) / SCALE;
 const MAX_DIAGNOSTICS: usize = 200;
 /// For what is written: brackets, blocks and includes. Also for lists and dags.
 pub(super) const MAX_NESTING: u32 = 100;
 /// For expressions that need each other's values, and classes that derive from each other.
 pub(super) const MAX_DEPTH: u32 = 400;
+
+/// A fuzzer's build is many times slower, and would spend all its time on the way to the limits.
+const SCALE: usize = if cfg!(fuzzing) { 30 } else { 1 };
 
 #[derive(Clone, Default)]
 pub(super) struct State {

@@ -17,6 +17,8 @@ pub(super) struct Constraints<'p> {
     /// The first name of each constraint that is more than a word.
     names: FxHashMap<Constraint, String>,
     kept: FxHashSet<RecordId>,
+    /// What `requires` says of each constraint, since many ops share one.
+    texts: FxHashMap<RecordId, Option<String>>,
 }
 
 /// Whether a table can keep it: MLIR's own are always there.
@@ -67,7 +69,12 @@ impl<'p> Constraints<'p> {
         // So each comes after those that it names.
         kept.order_by_key(|(record, constraint)| (constraint.size(), record.name()));
         kept.dedup_by_key(|(record, _)| record.id);
-        let mut this = Constraints { predicates, names: FxHashMap::default(), kept: FxHashSet::default() };
+        let mut this = Constraints {
+            predicates,
+            names: FxHashMap::default(),
+            kept: FxHashSet::default(),
+            texts: FxHashMap::default(),
+        };
         for (record, constraint) in kept {
             let name = record.name();
             let head = match () {
@@ -95,18 +102,23 @@ impl<'p> Constraints<'p> {
         self.predicates.of(record)
     }
 
+    fn required(&mut self, record: Record) -> Option<String> {
+        let constraint = self.of(record);
+        let is_itself = |it: &Record| self.kept.contains(&it.id) && it.get("predicate") == record.get("predicate");
+        match record.layers(&["baseType", "baseAttr"]).find(is_itself) {
+            _ if matches!(constraint, Constraint::Any | Constraint::Unknown) => None,
+            Some(named) if constraint.size() > 1 => Some(named.name().into()),
+            _ => Some(self.text(&constraint)),
+        }
+    }
+
     /// The `requires` lines for these operands, results and attributes.
     pub fn fields<'a>(&mut self, entries: impl Iterator<Item = &'a Entry<'a>>) -> String {
         let mut groups = IndexMap::<String, Vec<&str>>::new();
         for (name, record) in entries.filter(|(_, record)| !record.is("Property")) {
-            let constraint = self.of(*record);
-            let is_itself = |it: &Record| self.kept.contains(&it.id) && it.get("predicate") == record.get("predicate");
-            let text = match record.layers(&["baseType", "baseAttr"]).find(is_itself) {
-                _ if matches!(constraint, Constraint::Any | Constraint::Unknown) => continue,
-                Some(named) if constraint.size() > 1 => named.name().into(),
-                _ => self.text(&constraint),
-            };
-            groups.entry(text).or_default().push(name);
+            let text = self.texts.get(&record.id).cloned().unwrap_or_else(|| self.required(*record));
+            self.texts.entry(record.id).or_insert_with(|| text.clone());
+            text.into_iter().for_each(|text| groups.entry(text).or_default().push(name));
         }
         groups.iter().map(|(text, names)| format!("  requires {} = {text}\n", names.join(" "))).collect()
     }

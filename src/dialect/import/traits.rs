@@ -32,11 +32,8 @@ type Entries<'a> = [(String, Record<'a>)];
 
 pub(super) fn fields(op: Record, operands: &Entries, results: &Entries, attrs: &Entries) -> String {
     let traits = flatten(op);
-    let short_name = |record: &Record<'_>| {
-        let name = record.text("trait").split('<').next().unwrap_or_default();
-        name.trim_end_matches("::Trait").rsplit("::").next().unwrap_or_default().to_string()
-    };
-    let has = |name: &str| traits.iter().any(|record| short_name(record) == name);
+    let short_names: Vec<_> = traits.iter().map(|record| short_name(*record)).collect();
+    let has = |name: &str| short_names.contains(&name);
     let names = NAMES.iter().filter(|(theirs, _)| has(theirs)).map(|(_, ours)| *ours);
     let effects = effects(op, &traits, has("HasRecursiveMemoryEffects"));
     let mut out = field("traits", effects.into_iter().chain(names).map(String::from));
@@ -45,9 +42,9 @@ pub(super) fn fields(op: Record, operands: &Entries, results: &Entries, attrs: &
         |name: &&str| [operands, results, attrs].iter().any(|list| list.iter().any(|entry| entry.0 == *name));
     let same = |names: Vec<&str>| if names.len() > 1 { format!("  same {}\n", names.join(" ")) } else { String::new() };
     let mut rules = BTreeSet::new();
-    for record in &traits {
+    for (record, short_name) in traits.iter().zip(&short_names) {
         let (source, target) = (record.text("lhs"), record.text("rhs"));
-        rules.insert(match short_name(record).as_str() {
+        rules.insert(match *short_name {
             "SameOperandsAndResultType" => same(operands.iter().chain(results).map(|entry| &*entry.0).collect()),
             "SameOperandsAndResultElementType" => {
                 field("same-element", operands.iter().chain(results).map(|entry| entry.0.clone()))
@@ -73,6 +70,11 @@ pub(super) fn fields(op: Record, operands: &Entries, results: &Entries, attrs: &
     let own = op.record("opDialect").filter(|_| traits.iter().any(declares)).map(|dialect| dialect.text("name"));
     let default_dialect = default_dialect.or(own);
     out + &field("default-dialect", default_dialect.filter(|name| !name.is_empty()).map(String::from))
+}
+
+fn short_name(record: Record<'_>) -> &str {
+    let name = record.text("trait").split('<').next().unwrap_or_default();
+    name.strip_suffix("::Trait").unwrap_or(name).rsplit(':').next().unwrap_or_default()
 }
 
 pub(super) fn flatten(op: Record<'_>) -> Vec<Record<'_>> {
