@@ -172,6 +172,29 @@ fn the_patterns_do_what_their_names_say() {
 }
 
 #[test]
+fn the_examples_in_drr_and_cpp_merge_transposes() {
+    let drr = format!("{}//--- helpers.cc\n{}", blocks("drr", "tablegen")[0], blocks("drr", "cpp")[0]);
+    for patterns in [&drr, &blocks("cpp", "cpp")[0]] {
+        let merged = rewritten(TRANSPOSES, patterns);
+        assert!(merged.matches("transpose").count() == 1 && merged.contains("%x, dims = [2, 1, 0]"), "{merged}");
+    }
+}
+
+#[test]
+fn the_list_of_the_cpp_api_is_what_the_interpreter_has() {
+    let dialects = Dialects::bundled_for(&["scf.if tensor.dim memref.dim cf.br complex.re linalg.fill arith.addi func.call"]);
+    let mut text = "# The C++ API\n\nThese are the functions that [C++ patterns](cpp.md) and the C++ inside DRR can call. A class has those of its \
+        bases too.\nThe accessors and builders of ops come from the dialect tables, and are not listed.\n\n\
+        A test makes this list from the declarations that the interpreter runs.\n\n| In | Functions |\n| --- | --- |\n".to_owned();
+    for (owner, functions) in irscope::patterns::cpp_reference(&dialects) {
+        let names: Vec<_> = functions.iter().map(|name| format!("`{}`", name.replace('|', "\\|"))).collect();
+        let owner = if owner.is_empty() { "No class".to_owned() } else { format!("`{owner}`") };
+        text += &format!("| {owner} | {} |\n", names.join(" "));
+    }
+    expect_test::expect_file!["../docs/cpp-api.md"].assert_eq(&text);
+}
+
+#[test]
 fn the_translations_of_drr_compile() {
     let dialects = Dialects::bundled_for(&["tf.Neg"]);
     let mut matches = column("drr-and-pdll", "## Piece by piece", 2);

@@ -96,4 +96,9 @@ impl Dialects {
         let file = path.rsplit('/').next().unwrap_or(path);
         self.includes.iter().filter(move |(known, _)| known == file).map(|(_, dialect)| dialect.as_str())
     }
+
+    /// Paths by which the ODS files with the ops of `dialect` can be included.
+    pub(crate) fn ods_files(&self, dialect: &str) -> Vec<String> {
+        self.includes.iter().filter(|it| it.1 == dialect).map(|it| format!("{dialect}/{}", it.0)).collect()
+    }
 }

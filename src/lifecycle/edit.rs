@@ -2,6 +2,9 @@
 
 use super::event::{Effect, SaveReason, Table, Timer, Undo};
 use super::state::{Lifecycle, Patterns, Settings, Stage, WorkerStatus};
+use crate::patterns::Language;
+use crate::patterns::split::{self, Part};
+use crate::source::{Source, listed};
 use crate::workspace::stepping::Command;
 use crate::workspace::{Request, TextKind};
 
@@ -63,7 +66,7 @@ impl<H> Lifecycle<H> {
         if index < tables.len() {
             let undo = Undo::Tables(tables.clone());
             tables.remove(index);
-            self.document.ods.clear();
+            self.document.includes.clear();
             self.set_tables(tables);
             self.save(SaveReason::Opened);
             self.notify("Removed the dialect table.", Some(undo));
@@ -100,16 +103,38 @@ impl<H> Lifecycle<H> {
     }
 
     /// A file takes the place of an earlier one of its name, even if only one of the two came with its folders.
-    pub(super) fn import_ods(&mut self, files: Vec<(String, String)>, settings: Settings) {
+    pub(super) fn keep_includes(&mut self, files: Vec<(String, String)>) {
+        let ends_with = |path: &str, end: &str| format!("/{path}").ends_with(&format!("/{end}"));
+        let is_replaced = |old: &str| files.iter().any(|(new, _)| ends_with(old, new) || ends_with(new, old));
+        self.document.includes.retain(|old| !is_replaced(&old.name));
+        self.document.includes.extend(files.into_iter().map(|(name, text)| Source::new(&name, text)));
+    }
+
+    pub(super) fn import_ods(&mut self, settings: Settings) {
         if self.opening().is_none() {
             self.ensure_document();
             self.sync_worker(settings);
         }
-        let ends_with = |path: &str, end: &str| format!("/{path}").ends_with(&format!("/{end}"));
-        let is_replaced = |old: &str| files.iter().any(|(new, _)| ends_with(old, new) || ends_with(new, old));
-        self.document.ods.retain(|(name, _)| !is_replaced(name));
-        self.document.ods.extend(files);
-        self.send(Request::ImportOds(self.document.ods.clone()));
+        let ods = self.document.includes.iter().filter(|it| Language::of(&it.name, &it.text) == Language::Drr);
+        self.send(Request::ImportOds(ods.map(|it| (it.name.clone(), it.text.to_string())).collect()));
+    }
+
+    /// The patterns' text with `files` opened and their includes found, if that changes anything. Its name is empty if
+    /// the present patterns are still in it.
+    pub(super) fn patterns_with(
+        &self,
+        files: &[(String, String)],
+        may_add: bool,
+        settings: Settings,
+    ) -> Option<(String, String)> {
+        let new: Vec<_> = files.iter().map(|(name, text)| Part::new(name, text)).collect();
+        let present = if may_add { settings().patterns } else { String::new() };
+        if split::are_companions(&present, &new) {
+            let text = split::with_files(&present, &new, &self.document.includes);
+            return (text != split::with_files(&present, &[], &[])).then_some((String::new(), text));
+        }
+        let names: Vec<_> = files.iter().map(|file| file.0.clone()).collect();
+        (!new.is_empty()).then(|| (listed(&names), split::with_files("", &new, &self.document.includes)))
     }
 
     /// The worker has made and loaded `text`. It takes the place of tables that were imported for the same dialects.
@@ -140,6 +165,9 @@ impl<H> Lifecycle<H> {
             return self.send(Request::Stepping(Command::Patterns(text)));
         }
         self.ensure_document();
+        if name.is_empty() {
+            return self.replace_patterns(text, self.document.patterns, settings);
+        }
         if self.document.patterns == Patterns::Typed {
             // The user's own stay in Recent.
             self.switch_draft(None);

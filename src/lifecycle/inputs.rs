@@ -1,30 +1,35 @@
 //! Sorts the files that were opened together.
 
 use super::event::{Contents, Input, Job};
+use crate::patterns::Language;
+use crate::patterns::split::Part;
 use crate::source::{self, Diagnostic};
-use crate::workspace::{FileKind, Request, has_drr};
+use crate::workspace::{FileKind, Request};
 
 /// Files that came together, by what they are for.
 pub(super) struct Sorted<H> {
     /// Its name and kind, and the job that opens it.
     pub document: Option<(String, FileKind, Job<H>)>,
-    /// Their name and text.
-    pub patterns: Option<(String, String)>,
+    /// The names and texts of the files of patterns and of helpers.
+    pub patterns: Vec<(String, String)>,
     pub tables: Vec<String>,
-    /// The names and texts of `.td` files.
-    pub ods: Vec<(String, String)>,
+    /// Those of `.td` files, and of whatever else in a folder patterns may include.
+    pub includes: Vec<(String, String)>,
 }
+
+/// A folder with more files of patterns is a project, from which the user picks those that are to run.
+const MOST_PATTERN_FILES: usize = 4;
 
 impl<H> Sorted<H> {
     pub fn new(mut inputs: Vec<Input<H>>) -> Result<Self, String> {
-        let mut sorted = Sorted { document: None, patterns: None, tables: Vec::new(), ods: Vec::new() };
+        let mut sorted = Sorted { document: None, patterns: Vec::new(), tables: Vec::new(), includes: Vec::new() };
         // The folder of a dialect has tests too, which are not the parts of one log.
         let in_folder = |input: &Input<H>, kind| input.kind == kind && input.name.contains('/');
-        for kind in [FileKind::Ir, FileKind::Patterns] {
-            let count = |kind| inputs.iter().filter(|input| in_folder(input, kind)).count();
-            if count(FileKind::TableGen) > 0 && count(kind) > 1 {
-                inputs.retain(|input| !in_folder(input, kind));
-            }
+        let count = |kind| inputs.iter().filter(|input| in_folder(input, kind)).count();
+        if count(FileKind::TableGen) + count(FileKind::Patterns) > 1 && count(FileKind::Ir) > 1
+            || count(FileKind::TableGen) > 0 && count(FileKind::Ir) > 1
+        {
+            inputs.retain(|input| !in_folder(input, FileKind::Ir));
         }
         let mut texts: Vec<(String, serde_bytes::ByteBuf)> = Vec::new();
         let count = inputs.len();
@@ -41,16 +46,26 @@ impl<H> Sorted<H> {
                 (FileKind::DialectTable, Contents::Bytes(bytes)) => sorted.tables.push(decode(&name, bytes)?),
                 (FileKind::Patterns | FileKind::TableGen, Contents::Bytes(bytes)) => {
                     let text = decode(&name, bytes)?;
-                    if kind == FileKind::TableGen && (name.contains('/') || !has_drr(&text)) {
-                        sorted.ods.push((name, text));
-                        continue;
+                    let is_only_included = kind == FileKind::TableGen || name.contains('/');
+                    if !is_only_included || Part::new(&name, &text).has_patterns() {
+                        sorted.patterns.push((name.clone(), text.clone()));
                     }
-                    if let Some((first, _)) = &sorted.patterns {
-                        return Err(format!("Not opened: {first} and {name} both hold patterns. Open one of them."));
+                    if name.contains('/') || kind == FileKind::TableGen && !Part::new(&name, &text).has_patterns() {
+                        sorted.includes.push((name, text));
                     }
-                    sorted.patterns = Some((name, text));
                 }
             }
+        }
+        let in_folders = sorted.patterns.iter().filter(|it| it.0.contains('/')).count();
+        if in_folders > MOST_PATTERN_FILES {
+            sorted.patterns.retain(|it| !it.0.contains('/'));
+        } else if sorted.patterns.iter().any(|it| it.0.contains('/')) {
+            // What stands beside them in C++ has their helpers.
+            let is_helper = |it: &&(String, String)| {
+                Language::of_name(&it.0) == Some(Language::Cpp) && !sorted.patterns.contains(it)
+            };
+            let helpers: Vec<_> = sorted.includes.iter().filter(is_helper).cloned().collect();
+            sorted.patterns.extend(Some(helpers).filter(|all| all.len() <= MOST_PATTERN_FILES).into_iter().flatten());
         }
         if texts.len() > 1 {
             sorted.document = Some((common_name(&texts), FileKind::Ir, Job::Request(Request::OpenTogether(texts))));

@@ -7,6 +7,7 @@ use super::inputs::{Sorted, could_be_ir};
 use super::queue::Reads;
 use super::state::{Lifecycle, Opening, Patterns, Settings, Stage, WorkerStatus};
 use crate::link::State;
+use crate::patterns::Language;
 use crate::workspace::sharing::Transfer;
 use crate::workspace::stepping::Command;
 use crate::workspace::{FileKind, Request, TextKind};
@@ -200,9 +201,15 @@ impl<H> Lifecycle<H> {
         }
     }
 
-    fn open(&mut self, ticket: Ticket, Sorted { document, mut patterns, tables, ods }: Sorted<H>, settings: Settings) {
+    fn open(&mut self, ticket: Ticket, sorted: Sorted<H>, settings: Settings) {
+        let Sorted { document, patterns: files, tables, includes } = sorted;
         let source = ticket.source;
-        let is_empty = document.is_none() && patterns.is_none() && tables.is_empty() && ods.is_empty();
+        let is_empty = document.is_none() && files.is_empty() && tables.is_empty() && includes.is_empty();
+        let has_ods = includes.iter().any(|(name, text)| Language::of(name, text) == Language::Drr);
+        self.keep_includes(includes);
+        let may_add =
+            document.is_none() && matches!(source, Source::File | Source::Paste) && !self.has_sample_patterns();
+        let mut patterns = self.patterns_with(&files, may_add, settings);
         self.document.is_private |= source == Source::File && !is_empty;
         if let Some((name, kind, job)) = document {
             self.choose(ticket);
@@ -222,8 +229,8 @@ impl<H> Lifecycle<H> {
         for text in tables {
             self.add_table(Table { text, is_own: source != Source::Url }, settings);
         }
-        if !ods.is_empty() {
-            self.import_ods(ods, settings);
+        if has_ods {
+            self.import_ods(settings);
         }
     }
 

@@ -36,8 +36,8 @@ pub(super) struct OpenDocument {
     /// Empty until something is open.
     pub name: String,
     pub tables: Vec<Table>,
-    /// The names and texts of the `.td` files that were opened, for later ones that they include or that include them.
-    pub ods: Vec<(String, String)>,
+    /// The `.td` files and the folders that were opened, for later files that they include or that include them.
+    pub includes: Vec<crate::source::Source>,
     pub patterns: Patterns,
     /// What an address names can be had from there again, so it gets a draft only when it is edited or shared.
     pub has_draft: bool,

@@ -19,7 +19,7 @@ pub struct State {
     pub name: String,
     /// The text before any step.
     pub ir: String,
-    /// In PDLL.
+    /// In DRR, C++ or PDLL. It may be [several files](crate::patterns::split).
     #[serde(skip_serializing_if = "is_default")]
     pub patterns: String,
     /// The texts of the user's own dialect tables.

@@ -17,6 +17,12 @@ pub struct Completion {
     pub doc: String,
 }
 
+impl Completion {
+    pub(super) fn new(label: &str, kind: &str, detail: &str, doc: &str) -> Self {
+        Completion { label: label.to_owned(), kind: kind.to_owned(), detail: detail.to_owned(), doc: doc.to_owned() }
+    }
+}
+
 /// What could be written in place of the text from `from` to the cursor.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completions {

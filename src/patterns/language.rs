@@ -17,10 +17,26 @@ pub enum Language {
 impl Language {
     /// By the ending of `name`, and for a text without one, as a paste is, by its first telling words.
     pub fn of(name: &str, text: &str) -> Self {
-        match name.rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
-            Some("td") => Language::Drr,
-            Some("cpp" | "cc" | "cxx" | "c" | "h" | "hpp" | "inc") => Language::Cpp,
-            _ => Self::of_text(text).unwrap_or_default(),
+        Self::of_name(name).filter(|&it| it != Language::Pdll).or_else(|| Self::of_text(text)).unwrap_or_default()
+    }
+
+    /// `None` if the ending of `name` does not tell.
+    pub fn of_name(name: &str) -> Option<Self> {
+        match name.trim_end_matches(".inc").rsplit_once('.').or(name.rsplit_once('.'))?.1.to_ascii_lowercase().as_str()
+        {
+            "pdll" => Some(Language::Pdll),
+            "td" => Some(Language::Drr),
+            "cpp" | "cc" | "cxx" | "c" | "h" | "hpp" | "inc" => Some(Language::Cpp),
+            _ => None,
+        }
+    }
+
+    /// The usual ending of a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Language::Pdll => "pdll",
+            Language::Drr => "td",
+            Language::Cpp => "cpp",
         }
     }
 
@@ -57,4 +73,13 @@ impl Language {
             }
         })
     }
+}
+
+/// Whether TableGen text defines rewrite patterns, and no dialect.
+pub(crate) fn has_drr(text: &str) -> bool {
+    let derives_from = |class: &str| {
+        text.match_indices(class)
+            .any(|(at, _)| text[..at].trim_end().strip_suffix(':').is_some_and(|it| !it.ends_with(':')))
+    };
+    (derives_from("Pat<") || derives_from("Pattern<")) && !derives_from("Dialect") && !text.contains("let arguments")
 }

@@ -16,23 +16,25 @@ mod assist;
 mod cpp;
 #[cfg(feature = "full")]
 mod drr;
+mod editing;
 mod language;
 pub mod pdll;
 mod sources;
+pub mod split;
 
 pub use crate::source::{Include, Source};
 #[cfg(feature = "full")]
 pub use api::reference as cpp_reference;
 pub use assist::{Completion, Completions, Hint};
+pub(crate) use editing::mentions;
+pub use editing::{complete, describe, sketch};
 pub use language::Language;
+pub(crate) use language::has_drr;
 pub use sources::Sources;
 
 use crate::dialect::Dialects;
 use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, File, Span};
-
-/// The page of the manual that sets DRR beside PDLL. Errors about other pattern languages name it.
-pub const GUIDE: &str = "docs/drr-and-pdll.md";
 
 /// Reads the patterns of all `sources`. A pattern with an error is left out, and the others can run.
 pub fn load(sources: &Sources, dialects: &Dialects) -> Patterns {
@@ -80,9 +82,7 @@ fn compile(own: &[File], helpers: &[File], sources: &Sources, dialects: &Dialect
         match language(file) {
             Language::Pdll => pdll::compile(file, sources, dialects, patterns),
             Language::Drr => {
-                let main = Source::new(&file.name, file.text.clone());
-                let records = crate::dialect::ods::read(&mut Default::default(), &main, sources.include, dialects);
-                drr::compile(file, &records, &library(), patterns)
+                drr::compile(file, &drr::read(&file.name, &file.text, sources, dialects), &library(), patterns)
             }
             Language::Cpp => cpp::compile(file, &library(), patterns),
         }
@@ -104,7 +104,7 @@ pub fn all_text(sources: &Sources) -> String {
 }
 
 impl Patterns {
-    /// Reads one text that includes only what is built in. See [`load`].
+    /// Reads a text, which may be [several files](split) and includes only those and what is built in. See [`load`].
     pub fn compile(text: &str, dialects: &Dialects) -> Self {
         Self::compile_with(text, dialects, &|_| None)
     }
@@ -112,6 +112,6 @@ impl Patterns {
     /// The same, where `read` gives the text of any other included file.
     pub fn compile_with(text: &str, dialects: &Dialects, read: &dyn Fn(&str) -> Option<String>) -> Self {
         let include = &|_: &str, path: &str| Some(Source::new(path, read(path)?));
-        load(&Sources { include, ..Sources::new(vec![Source::new("", text)]) }, dialects)
+        split::with_sources(text, include, |sources| load(sources, dialects))
     }
 }

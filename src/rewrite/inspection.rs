@@ -33,6 +33,11 @@ impl Inspection {
         self.line
     }
 
+    /// How many of its edits the IR has.
+    pub fn edits(&self) -> usize {
+        self.in_force
+    }
+
     /// Puts the IR as it was just before that line.
     pub fn seek(&mut self, ir: &mut Ir, line: usize) {
         self.line = line.min(self.explanation.lines.len());

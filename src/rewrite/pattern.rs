@@ -28,6 +28,8 @@ pub struct Pattern {
     pub missing: Option<String>,
     /// Where it needs that.
     pub missing_at: Option<Span>,
+    /// Whether it has C++, whose lines can be [inspected](super::Timeline::inspect).
+    pub has_lines: bool,
     pub(crate) root_name: Option<String>,
     pub(crate) op_names: Vec<String>,
     pub(crate) order: Order,

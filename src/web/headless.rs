@@ -8,7 +8,7 @@ use crate::dialect::{self, Dialects};
 use crate::draw::Theme;
 use crate::export::{Graph, GraphDiagnostic};
 use crate::link::{self, State};
-use crate::patterns::Language;
+use crate::patterns::split::needs_full_build;
 use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, LineIndex, Span};
 use crate::syntax::Parsed;
@@ -55,7 +55,7 @@ fn answer(method: Method, state: State) -> Answer {
     let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),
-        Method::NeedsFull => Answer::Flag(Language::of("", &state.patterns).needs_full_build() || state.driver.fold),
+        Method::NeedsFull => Answer::Flag(needs_full_build(&state.patterns) || state.driver.fold),
         Method::Parse => Answer::Graph(Graph::new(&read())),
         Method::Rewrite => Answer::Rewritten(rewrite(read(), &dialects, &state)),
         Method::LightSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Light)),

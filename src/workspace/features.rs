@@ -11,6 +11,7 @@ use super::{explore, passes, running, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
 use crate::patterns::Language;
+use crate::patterns::split::needs_full_build;
 use crate::source::Diagnostic;
 
 /// Declares [`Features`], [`Request`] and [`Response`] from the list at the end of this file.
@@ -142,12 +143,11 @@ macro_rules! features {
 impl Request {
     /// Whether only the worker with the cargo feature `full` can answer it. The other hands it back unanswered.
     pub fn needs_full_worker(&self) -> bool {
-        let needs_it = |patterns: &str| Language::of("", patterns).needs_full_build();
         match self {
-            Request::ImportOds(_) => true,
-            Request::Stepping(stepping::Command::Patterns(text)) => needs_it(text),
+            Request::ImportOds(_) | Request::Stepping(stepping::Command::Sketch(Language::Drr)) => true,
+            Request::Stepping(stepping::Command::Patterns(text)) => needs_full_build(text),
             Request::Transfer(Transfer::Restore(state)) => {
-                needs_it(&state.patterns) || state.driver.fold || state.evaluation.is_some()
+                needs_full_build(&state.patterns) || state.driver.fold || state.evaluation.is_some()
             }
             Request::Stepping(stepping::Command::Options(options)) => options.fold,
             // A breakpoint would not outlast the change of workers that the first check brings.

@@ -2,6 +2,7 @@
 //! content could be anything.
 
 use crate::dialect::Dialects;
+use crate::patterns::Language;
 use crate::{link, source};
 
 /// How many bytes from the start of a file are enough to tell its kind.
@@ -18,15 +19,6 @@ pub enum FileKind {
     SavedDocument,
 }
 
-/// Whether TableGen text defines rewrite patterns, and no dialect.
-pub fn has_drr(text: &str) -> bool {
-    let derives_from = |class: &str| {
-        text.match_indices(class)
-            .any(|(at, _)| text[..at].trim_end().strip_suffix(':').is_some_and(|it| !it.ends_with(':')))
-    };
-    (derives_from("Pat<") || derives_from("Pattern<")) && !derives_from("Dialect") && !text.contains("let arguments")
-}
-
 impl FileKind {
     pub fn of(name: &str, bytes: &[u8]) -> Self {
         let (head, _) = source::decode(bytes[..bytes.len().min(HEAD_BYTES)].to_vec());
@@ -36,6 +28,9 @@ impl FileKind {
         if Dialects::is_table(&head) {
             return FileKind::DialectTable;
         }
+        if Language::of_name(name) == Some(Language::Cpp) {
+            return FileKind::Patterns;
+        }
         let first = head.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or("");
         let word = first.split(|c: char| !c.is_alphanumeric() && !"#_.".contains(c)).next().unwrap_or("");
         let starts_as_tablegen = matches!(word, "#ifndef" | "#ifdef") || first.starts_with("include \"");
@@ -44,6 +39,11 @@ impl FileKind {
         }
         let is_pdll = matches!(word, "#include" | "Pattern" | "Constraint" | "Rewrite");
         let is_ir = first.starts_with(['%', '"', '!', '#']) || word == "module" || word.contains('.');
-        if is_pdll || (!is_ir && name.ends_with(".pdll")) { FileKind::Patterns } else { FileKind::Ir }
+        let is_code = matches!(word, "def" | "class" | "struct" | "template" | "namespace" | "using" | "static")
+            || word == "LogicalResult"
+            || first.starts_with("/*");
+        let is_patterns =
+            is_pdll || (!is_ir && name.ends_with(".pdll")) || (is_code && Language::of_text(&head).is_some());
+        if is_patterns { FileKind::Patterns } else { FileKind::Ir }
     }
 }

@@ -41,5 +41,5 @@ mod view;
 pub use dispatch::{NeedsTables, Workspace};
 pub use features::{Request, Response};
 pub use inspector::{Attribute, Inspection, Row, Section};
-pub use kind::{FileKind, HEAD_BYTES, has_drr};
+pub use kind::{FileKind, HEAD_BYTES};
 pub use messages::{Camera, Drawing, Link, Marks, Pick, Problem, TextKind, TextMark};

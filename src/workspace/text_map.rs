@@ -11,7 +11,7 @@ use crate::source::{Diagnostic, LineIndex, Position, Span, Utf16Offsets};
 use crate::syntax::{OpSpans, Printed};
 
 /// More problems than this help nobody, and slow the page.
-const PROBLEM_LIMIT: usize = 500;
+pub(super) const PROBLEM_LIMIT: usize = 500;
 
 pub(super) struct TextMap {
     lines: LineIndex,

@@ -291,7 +291,7 @@ test("a pattern made from the selection matches it", async ({ app }) => {
   await expect(app.section("Patterns here")).toContainText(/AddOfTranspose.*Matches/);
 });
 
-test("the patterns' editor completes, explains and names other languages", async ({ app }) => {
+test("the patterns' editor completes and explains", async ({ app }) => {
   await write(app, "");
   await app.page.keyboard.type("Pattern => erase op<stablehlo.ta");
   await expect(app.page.locator(".cm-tooltip-autocomplete li").first()).toHaveText("stablehlo.tanhin this IR");
@@ -302,11 +302,6 @@ test("the patterns' editor completes, explains and names other languages", async
   await expect(app.page.locator(".problems")).toContainText("write .0 after the op");
   await app.editor("Patterns").getByText("HasNoUses").hover();
   await expect(app.page.locator(".hint")).toHaveText("HasNoUses(value: Value)No operand anywhere is value.");
-
-  await write(app, "def : Pat<(TF_NegOp (TF_NegOp $x)), (replaceWithValue $x)>;");
-  const opened = app.page.waitForEvent("popup");
-  await app.page.getByRole("link", { name: "side by side" }).click();
-  await expect((await opened).getByRole("heading", { name: "What PDLL cannot do" })).toBeVisible();
 });
 
 test("the editors colour their text, and indent and comment patterns", async ({ app, page }) => {

@@ -7,7 +7,7 @@ import { Playground, expect, test } from "./playground";
 const TUTORIAL = readFileSync("docs/tutorial.md", "utf8");
 const blocks = (language: string) => [...TUTORIAL.matchAll(new RegExp(`^\`{3}${language}\n([^]*?)^\`{3}`, "gm"))].map((it) => it[1] ?? "");
 const [ir = "", rewritten = ""] = blocks("mlir");
-const [wrong = "", mended = ""] = blocks("pdll");
+const [wrong = "", mended = ""] = blocks("tablegen");
 const [query = "", traced = ""] = blocks("text").map((text) => text.trim());
 const [noMatch = "", whyNot = "", madeBy = ""] = [...TUTORIAL.matchAll(/^> (.*)/gm)].map((it) => it[1]?.replaceAll("`", ""));
 
@@ -30,8 +30,7 @@ test("the tutorial, in the page", async ({ app, page, browser }) => {
 
   await page.getByRole("tab", { name: "Patterns" }).click();
   await app.editor("Patterns").click();
-  // The editor indents by itself.
-  await page.keyboard.type(wrong.replace(/^ +/gm, ""));
+  await page.keyboard.type(wrong);
   await expect(app.editor("Patterns").locator(".cm-line")).toHaveText(wrong.split("\n"));
   expect((await app.editor("Patterns").locator(".cm-line").allTextContents()).join("\n")).toBe(wrong);
   await expect(page.locator(".now")).toContainText(noMatch);
@@ -66,7 +65,7 @@ test("the tutorial, on the command line", () => {
   const cwd = test.info().outputPath();
   mkdirSync(cwd, { recursive: true });
   writeFileSync(`${cwd}/f.mlir`, ir);
-  writeFileSync(`${cwd}/f.pdll`, mended);
+  writeFileSync(`${cwd}/f.td`, mended);
   const [program, ...call] = blocks("sh").join("").trim().split(" ");
   expect(execFileSync(path.resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug", program ?? ""), call, { cwd, encoding: "utf8" })).toBe(rewritten);
 });

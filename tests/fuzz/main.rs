@@ -74,6 +74,11 @@ fn mutants_of_patterns() {
 }
 
 #[test]
+fn mutants_of_cpp_and_drr() {
+    mutants("cpp", 30);
+}
+
+#[test]
 fn mutants_of_links() {
     mutants("link", 20);
 }

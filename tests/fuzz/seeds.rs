@@ -7,7 +7,7 @@ use irscope::link::{self, Pass, State};
 
 use crate::targets::THEN_IR;
 
-pub const TARGETS: [&str; 6] = ["mlir", "pdll", "link", "log", "table", "td"];
+pub const TARGETS: [&str; 7] = ["mlir", "pdll", "cpp", "link", "log", "table", "td"];
 
 #[rustfmt::skip]
 pub const PIECES: &[&str] = &[
@@ -50,8 +50,16 @@ fn rewrites() -> Vec<(String, String)> {
     let library =
         |ir: PathBuf| (load(project("static/patterns").join(ir.with_extension("pdll").file_name().unwrap())), load(ir));
     let wrong = files(&["tests/rewrite/errors"], "pdll").into_iter().map(|patterns| (patterns, String::new()));
-    let cases = entries("tests/rewrite/cases").into_iter().map(case);
+    let cases = entries("tests/rewrite/cases").into_iter().filter(|it| it.join("patterns.pdll").exists()).map(case);
     cases.chain(entries("tests/rewrite/libraries").into_iter().map(library)).chain(wrong).collect()
+}
+
+/// Patterns in C++ or in DRR, each with IR that they apply to.
+fn interpreted() -> Vec<String> {
+    let cases = entries("tests/rewrite/cases").into_iter().flat_map(|case| ["patterns.cpp", "patterns.td"].map(|name| (case.join(name), case.join("input.mlir"))));
+    let examples = entries("static/examples").into_iter().map(|path| (path.clone(), path.with_extension("mlir")));
+    let is_wanted = |path: &PathBuf| path.exists() && path.extension().is_some_and(|it| it == "cpp" || it == "td");
+    cases.chain(examples).filter(|it| is_wanted(&it.0)).map(|(patterns, ir)| load(patterns) + THEN_IR + &load(ir)).collect()
 }
 
 /// A few dumps at a time, since a whole log is too slow to fuzz with.
@@ -120,6 +128,7 @@ pub fn seeds(target: &str) -> Vec<String> {
             files(&folders, "mlir").into_iter().flat_map(parts).chain(snippets("tests/syntax")).chain(inputs).collect()
         }
         "pdll" => rewrites().into_iter().map(|(patterns, ir)| patterns + THEN_IR + &ir).collect(),
+        "cpp" => interpreted(),
         "link" => links(),
         "log" => logs(),
         "table" => tables(),

@@ -39,7 +39,7 @@ pub fn run(target: &str, bytes: &[u8], in_page: bool) {
             read(&text, &Dialects::default());
             state.ir = text;
         }
-        "pdll" => {
+        "pdll" | "cpp" => {
             patterns(first, ir);
             (state.patterns, state.driver.fold, state.driver.cse) = (first.into(), true, true);
         }
@@ -93,11 +93,11 @@ fn read(text: &str, dialects: &Dialects) -> Parsed {
 fn patterns(text: &str, ir: &str) {
     let dialects = &*ALL_TABLES;
     let patterns = Patterns::compile(text, dialects);
-    render(text, patterns.diagnostics());
+    patterns.diagnostics().iter().for_each(|diagnostic| _ = patterns.files().render(diagnostic));
     let mut parsed = syntax::parse(ir.into(), dialects);
     for offset in [text.len() / 3, text.len()].into_iter().filter(|&offset| text.is_char_boundary(offset)) {
-        irscope::patterns::pdll::complete(text, offset as u32, &parsed.ir, dialects);
-        irscope::patterns::pdll::describe(text, offset as u32, &parsed.ir, dialects);
+        irscope::patterns::complete(text, offset as u32, &parsed.ir, dialects);
+        irscope::patterns::describe(text, offset as u32, &parsed.ir, dialects);
     }
     _ = query::find(&mut parsed.ir, dialects, text.lines().last().unwrap_or_default());
     step(parsed, dialects, patterns);

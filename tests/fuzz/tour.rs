@@ -4,6 +4,7 @@ use irscope::analysis::TrailOptions;
 use irscope::dialect::Dialects;
 use irscope::layout::{Focus, Reach, Target};
 use irscope::link::State;
+use irscope::patterns::Language;
 use irscope::rewrite::Move;
 use irscope::workspace::explore::{ColorBy, Question, Scopes};
 use irscope::workspace::sharing::{Export, Format, Purpose, Transfer};
@@ -52,7 +53,7 @@ impl Page {
         self.send(Request::Hover(Pick::Text(offset)));
         self.send(Request::Select(Pick::Text(offset)));
         self.ask([Question::Describe { ticket: 0, offset }, Question::Rename(offset, Some("renamed".into()))]);
-        self.command([Command::GatherInputs, Command::Sketch]);
+        self.command([Command::GatherInputs, Command::Sketch(Language::Pdll), Command::Sketch(Language::Drr)]);
         match self.hovered {
             Some(Target::Value(value)) => self.ask([false, true].map(|backward| {
                 Question::Follow(Some((value, TrailOptions { backward, through: true, casts: true })))
@@ -79,7 +80,7 @@ pub fn visit(mut state: State) {
     page.ask([Question::ColorBy(ColorBy::Size), Question::Scopes(Scopes::FoldAll), Question::CallGraph(true)]);
     page.ask([Question::CallGraph(false)]);
     page.command([Goal::Match, Goal::Apply, Goal::Run, Goal::Back].map(Command::Go));
-    page.command([Command::Manual(true)]);
+    page.command([Command::EnterStep, Command::Line(3), Command::Go(Goal::Run), Command::Manual(true)]);
     page.command(page.choice.map(Command::Choose));
     for command in [passes::Command::Resume, passes::Command::Next { backward: false }, passes::Command::Trace] {
         page.send(Request::Passes(command));

@@ -86,7 +86,11 @@ fn any_order_of_commands_leaves_the_text_in_step_with_the_timeline() {
                 (3, _) => page.command(Command::Unfork),
                 (4, _) => page.command(Command::Break(Breakpoint::Op(op))),
                 (5, _) => page.command(Command::Gather(op)),
-                (6, _) => page.command(if random.bool() { Command::GatherInputs } else { Command::Sketch }),
+                (6, _) => page.command(if random.bool() {
+                    Command::GatherInputs
+                } else {
+                    Command::Sketch(patterns::Language::Pdll)
+                }),
                 (7, _) if random.usize(..4) == 0 => page.command(Command::Adopt),
                 (8 | 9, _) => page.send(Request::Select(Pick::Link(Target::Op(op)))),
                 (10, _) => {

@@ -31,7 +31,20 @@ fn why_not_points_at_the_node_the_constraint_or_the_expression() {
           [(Holds<"isa<ShapedType>($0.getType()) && cast<ShapedType>($0.getType()).getRank() == 4"> $a)]>;
         def Helper : Pat<(Arith_AndIOp $a, $b), (replaceWithValue $a), [(Holds<"isPrivate($0)"> $a)]>;"#;
     let helpers = "bool isPrivate(Value value) { return value.getDefiningOp() && value.hasOneUse(); }";
-    expect![[""]].assert_eq(&with_helpers(patterns, helpers).why(3));
+    expect![[r#"
+        Repeated: `$a` is %x in one place and %y in another
+          at `$a`
+        Node: operand 0 of arith.andi is made by arith.xori (line 2), wanted arith.ori
+          at `(Arith_OrIOp $a, $b)`
+        Argument: operand 1 of arith.andi is the argument %y, wanted arith.ori
+          at `(Arith_OrIOp $b, $c)`
+        Typed: %0 has the type tensor<2x3x4xi32>, which fails `F32Tensor` (tensor of f32)
+          at `F32Tensor:$a`
+        Rank: the constraint does not hold: `cast<ShapedType>($a.getType()).getRank()` is 3, wanted 4
+          at `cast<ShapedType>($0.getType()).getRank() == 4`
+        Helper: the constraint does not hold: `value.hasOneUse()` is false
+          at `value.hasOneUse()`
+    "#]].assert_eq(&with_helpers(patterns, helpers).why(3));
 }
 
 #[test]
@@ -40,7 +53,10 @@ fn a_missing_helper_is_named_and_the_others_run() {
         def Needy : Pat<(Arith_XOrIOp $a, $b), (replaceWithValue $a), [(Constraint<CPred<"isMask($0)">> $b)]>;
         def Plain : Pat<(Arith_AndIOp $a, $b), (Arith_OrIOp $a, $b)>;"#;
     let without = with_helpers(patterns, "").finished();
-    expect![[""]].assert_eq(&without.missing());
+    expect![[r#"
+        Needy: it needs `isMask`, which is not defined
+          at `isMask`
+    "#]].assert_eq(&without.missing());
     assert_eq!(without.trace(), "Plain arith.andi\n");
     let with =
         with_helpers(patterns, "static bool isMask(Value value) { return isa<BlockArgument>(value); }").finished();
@@ -51,7 +67,10 @@ fn a_missing_helper_is_named_and_the_others_run() {
 fn a_helper_that_a_helper_needs_is_named_too() {
     let patterns =
         r#"def P : Pat<(Arith_XOrIOp $a, $b), (replaceWithValue $a), [(Constraint<CPred<"outer($0)">> $b)]>;"#;
-    expect![[""]].assert_eq(&with_helpers(patterns, "bool outer(Value value) { return !inner(value); }").missing());
+    expect![[r#"
+        P: it needs `inner`, which is not defined
+          at `inner`
+    "#]].assert_eq(&with_helpers(patterns, "bool outer(Value value) { return !inner(value); }").missing());
 }
 
 #[test]
@@ -68,7 +87,16 @@ fn mistakes_are_errors_in_their_place() {
         let error = patterns.diagnostics().iter().find(|it| it.is_error()).expect(pattern);
         writeln!(said, "{}\n  at `{}`", error.message, patterns.files().text(error.span)).unwrap();
     }
-    expect![[""]].assert_eq(&said);
+    expect![[r#"
+        `P` gives 1 argument to AndIOp, which has 2: $lhs, $rhs
+          at `(Arith_AndIOp $a)`
+        `P` uses `$c`, which is not bound
+          at `$c`
+        `P` gives 1 argument to OrIOp, which has 2: $lhs, $rhs
+          at `(Arith_OrIOp $a)`
+        `Arith_AndOp` is not defined; did you mean `Arith_AndIOp`?
+          at `Arith_AndOp`
+    "#]].assert_eq(&said);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod language;
 mod properties;
 mod rewriter;
 mod soundness;
+mod split;
 mod stepping;
 mod why;
 
@@ -40,13 +41,17 @@ impl Run {
     }
 
     fn with(source: &str, patterns: &str, set: impl FnOnce(&mut Options)) -> Run {
-        Run::from_sources(source, &Sources::new(vec![Source::new("", patterns)]), set)
+        let dialects = Dialects::bundled_for(&[source, patterns]);
+        Run::start(source, Patterns::compile(patterns, &dialects), dialects, set)
     }
 
     fn from_sources(source: &str, sources: &Sources, set: impl FnOnce(&mut Options)) -> Run {
         let dialects = Dialects::bundled_for(&[source, &patterns::all_text(sources)]);
-        let compiled = patterns::load(sources, &dialects);
-        assert!(!compiled.has_errors(), "{:#?}\n{}", compiled.diagnostics(), sources.patterns[0].text);
+        Run::start(source, patterns::load(sources, &dialects), dialects, set)
+    }
+
+    fn start(source: &str, compiled: Patterns, dialects: Dialects, set: impl FnOnce(&mut Options)) -> Run {
+        assert!(!compiled.has_errors(), "{:#?}\n{}", compiled.diagnostics(), compiled.files().all()[0].text);
         let mut ir = read(source, &dialects);
         let mut options = Options::default();
         set(&mut options);

@@ -41,7 +41,7 @@ export class Assistant {
   get completion(): Extension {
     return autocompletion({
       icons: false,
-      override: [(context) => (context.explicit || context.matchBefore(/(\w|[oO]p<[\w.]*)$/) ? this.complete(context.pos) : null)],
+      override: [(context) => (context.explicit || context.matchBefore(/(\w|[oO]p<[\w.]*|::|->)$/) ? this.complete(context.pos) : null)],
     });
   }
 

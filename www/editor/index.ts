@@ -10,6 +10,7 @@ import { Assistant, type Question } from "./assist";
 import { Backlog } from "./backlog";
 import { crlf } from "./crlf";
 import { difference } from "./difference";
+import { addFile, files, partAt } from "./files";
 import { languages } from "./languages";
 import { type Mark, type Span, clearLayers, markLayers, setLayer } from "./marks";
 
@@ -36,19 +37,18 @@ const mode = new Compartment();
 const undoHistory = new Compartment();
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editorAttributes.of({ class: "read-only" })];
 
-const PATTERN_HINT = `Write patterns in PDLL, such as
+const PATTERN_HINT = `Paste or drop patterns in DRR, C++ or PDLL:
 
-Pattern AddThenSubtract {
-  let sum = op<arith.addi>(x: Value, y: Value);
-  replace op<arith.subi>(sum.0, y) with x;
-}
+def AddThenSubtract : Pat<
+  (Arith_SubIOp (Arith_AddIOp $x, $y, $_), $y, $_),
+  (replaceWithValue $x)>;
 
 Or pick a library above, or select an op
 and press “Make a pattern”.`;
 
 const WORDING = {
   mlir: { label: "IR", hint: "Paste MLIR, or drop a file" },
-  pdll: { label: "Patterns", hint: PATTERN_HINT },
+  patterns: { label: "Patterns", hint: PATTERN_HINT },
 };
 
 export class Editor {
@@ -72,7 +72,7 @@ export class Editor {
       settings?.readOnly ? EditorState.readOnly.of(true) : [],
       mode.of([]),
       languages[language],
-      lineNumbers(),
+      lineNumbers({ formatNumber: (line, state) => String(line - (partAt(state)?.line ?? 1) + 1) }),
       drawSelection(),
       bracketMatching(),
       indentOnInput(),
@@ -80,7 +80,7 @@ export class Editor {
       search({ top: true }),
       markLayers,
       this.assistant.hover,
-      language === "pdll" ? [this.assistant.completion, EditorView.lineWrapping] : this.nameCommands(),
+      language === "patterns" ? [files, this.assistant.completion, EditorView.lineWrapping] : this.nameCommands(),
       placeholder(WORDING[language].hint),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "Escape", run: () => this.leave() }]),
       EditorView.contentAttributes.of({ "aria-label": WORDING[language].label, tabindex: "0" }),
@@ -134,6 +134,10 @@ export class Editor {
     const from = this.view.state.doc.length;
     this.view.dispatch({ changes: { from, insert: text }, annotations: [fromApp.of(true), isolateHistory.of("full")] });
     return from + text.trimEnd().length;
+  }
+
+  addFile(ending: string, isHelper: boolean): void {
+    addFile(this.view, ending, isHelper);
   }
 
   answer(ticket: number, answer: unknown): void {
@@ -231,9 +235,11 @@ export class Editor {
     });
   }
 
-  /** Scrolls to `offset` if it is out of sight, and leaves the cursor alone. */
+  /** Scrolls to `offset` if it is out of sight, and leaves the cursor alone unless that is in another file. */
   scrollTo(offset: number): void {
     if (this.coming !== undefined) this.backlog.flush();
+    const anchor = this.clamp(offset);
+    if (partAt(this.view.state, anchor) !== partAt(this.view.state)) this.view.dispatch({ selection: { anchor }, annotations: fromApp.of(true) });
     this.view.dispatch({ effects: EditorView.scrollIntoView(this.clamp(offset), { yMargin: this.view.dom.clientHeight * 0.45 }) });
   }
 

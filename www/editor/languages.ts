@@ -3,6 +3,7 @@
 import { indentService } from "@codemirror/language";
 import { EditorState, Prec, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { type Language, partAt } from "./files";
 
 /** Each has the class `token-NAME`, but for a plain word. */
 type Token = "op" | "value" | "symbol" | "type" | "key" | "literal" | "text" | "remark" | "word";
@@ -36,6 +37,35 @@ const PDLL: Rules = [
   [/^[A-Z]\w*/, "key"],
   [/^\w+/, "value"],
 ];
+
+const DRR: Rules = [
+  [/^\/\/.*/, "remark"],
+  [STRING, "text"],
+  [/^(?:#(?:ifn?def|define|else|endif)|![a-z]+|(?:include|def|defm|defvar|class|multiclass|let|in|foreach|if|then|else|assert)\b)/, "symbol"],
+  [/^(?:replaceWithValue|returnType|location|either|variadic|addBenefit)\b/, "symbol"],
+  [/^\$\w+/, "value"],
+  [/^[A-Z]\w*_\w+Op\b/, "op"],
+  [/^(?:Pat|Pattern|Constraint|CPred|NativeCodeCall\w*|string|int|bit|list|dag|code)\b/, "type"],
+  [NUMBER, "literal"],
+  [/^[A-Z]\w*/, "key"],
+  [/^\w+/, "value"],
+];
+
+const CPP_KEYWORDS =
+  /^(?:#\s*\w+|(?:auto|break|case|class|const|constexpr|continue|default|do|else|enum|explicit|for|if|inline|namespace|nullptr|override|private|protected|public|return|static|struct|switch|template|this|typename|using|while)\b)/;
+const CPP: Rules = [
+  [/^(?:\/\/.*|\/\*.*?(?:\*\/|$))/, "remark"],
+  [/^'(?:[^'\\]|\\.)'/, "text"],
+  [STRING, "text"],
+  [CPP_KEYWORDS, "symbol"],
+  [NUMBER, "literal"],
+  [/^(?:\w+::)*[A-Z]\w*Op\b/, "op"],
+  [/^(?:[A-Z]\w*|(?:bool|void|int|unsigned|float|double|size_t|u?int\d+_t)\b)/, "type"],
+  [/^\w+(?=\()/, "key"],
+  [/^\w+/, "value"],
+];
+
+const PATTERNS: Record<Language, Rules> = { pdll: PDLL, drr: DRR, cpp: CPP };
 
 /** A signature of a thousand arguments is one line. */
 const COLORED_COLUMNS = 800;
@@ -75,14 +105,15 @@ function colored(lexemes: Iterable<Lexeme>): Lexeme[] {
   return runs;
 }
 
-function highlighter(lexLine: (line: string) => Iterable<Lexeme>) {
-  const decorate = ({ state: { doc }, visibleRanges }: EditorView): DecorationSet => {
+function highlighter(lexLine: (line: string, state: EditorState) => Iterable<Lexeme>) {
+  const decorate = ({ state, visibleRanges }: EditorView): DecorationSet => {
+    const { doc } = state;
     const builder = new RangeSetBuilder<Decoration>();
     let number = 1;
     for (const range of visibleRanges) {
       for (number = Math.max(number, doc.lineAt(range.from).number); number <= doc.lineAt(range.to).number; number++) {
         const line = doc.line(number);
-        for (const { from, to, token } of colored(lexLine(line.text))) {
+        for (const { from, to, token } of colored(lexLine(line.text, state))) {
           builder.add(line.from + from, line.from + to, Decoration.mark({ class: `token-${token}` }));
         }
       }
@@ -91,16 +122,19 @@ function highlighter(lexLine: (line: string) => Iterable<Lexeme>) {
   };
   const create = (view: EditorView) => ({
     decorations: decorate(view),
-    update({ docChanged, viewportChanged }: ViewUpdate) {
-      if (docChanged || viewportChanged) this.decorations = decorate(view);
+    update({ docChanged, viewportChanged, state, startState }: ViewUpdate) {
+      if (docChanged || viewportChanged || partAt(state) !== partAt(startState)) this.decorations = decorate(view);
     },
   });
   // So that tokens lie inside marks, and do not split them.
   return Prec.high(ViewPlugin.define(create, { decorations: (plugin) => plugin.decorations }));
 }
 
-const pdllIndent = indentService.of((context, offset) => {
-  const code = context.state.sliceDoc(0, offset).replace(/\/\/.*|"(?:[^"\\\n]|\\.)*"/g, "");
+const indentByBraces = indentService.of((context, offset) => {
+  const part = partAt(context.state, offset);
+  if (part?.language === "drr") return null;
+  // A namespace is not indented.
+  const code = context.state.sliceDoc(part?.from, offset).replace(/\bnamespace\b[\w:\s]*\{|\}\s*\/\/\s*namespace/g, "").replace(/\/\/.*|"(?:[^"\\\n]|\\.)*"/g, "");
   const depth = code.split("{").length - code.split("}").length;
   return context.unit * Math.max(0, depth - Number(/^\s*\}/.test(context.textAfterPos(offset))));
 });
@@ -109,9 +143,9 @@ const commentTokens = { line: "//" };
 
 export const languages = {
   mlir: [highlighter(lexMlir), EditorState.languageData.of(() => [{ commentTokens }])],
-  pdll: [
-    highlighter((line) => lex(line, PDLL)),
+  patterns: [
+    highlighter((line, state) => lex(line, PATTERNS[partAt(state)?.language ?? "pdll"])),
     EditorState.languageData.of(() => [{ commentTokens, indentOnInput: /^\s*\}$/ }]),
-    pdllIndent,
+    indentByBraces,
   ],
 };

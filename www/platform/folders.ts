@@ -1,14 +1,14 @@
 // The files of a folder, each named by its path. src/web/files.rs reads them.
 
 /** What is taken from a folder. A file that the user picks by itself may have any name. */
-const WANTED = /\.(mlir|mlir\.gz|pdll|dialect|td|td\.inc)$/;
+const WANTED = /\.(mlir|mlir\.gz|pdll|dialect|td|td\.inc|cc|cpp|h)$/;
 /** More than any pipeline writes, so that a whole disk is not walked by mistake. */
 const MOST_ENTRIES = 50_000;
 
 const renamed = (file: File, path: string) => new File([file], path);
 
 function some(files: File[]): File[] {
-  if (files.length === 0) throw new Error("it has no .mlir or .td file");
+  if (files.length === 0) throw new Error("it has no .mlir, .td or C++ file");
   // The order of a folder's entries is arbitrary.
   return files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use irscope::link::{self, LOCAL_BASE, OVERLONG_LINK, State};
+use irscope::patterns::split::{Part, join};
 use irscope::workspace::batch;
 
 use crate::io::{Input, Outcome, output_text, read_checked, read_text, report, warn};
@@ -11,9 +12,12 @@ use crate::io::{Input, Outcome, output_text, read_checked, read_text, report, wa
 pub struct Link {
     #[command(flatten)]
     input: Input,
-    /// Patterns in PDLL
+    /// Patterns in DRR, C++ or PDLL (may be repeated)
     #[arg(long, value_name = "FILE")]
-    patterns: Option<PathBuf>,
+    patterns: Vec<PathBuf>,
+    /// C++ whose functions the patterns may call; its own patterns stay off (may be repeated)
+    #[arg(long, value_name = "FILE")]
+    helpers: Vec<PathBuf>,
     /// Where the playground is
     #[arg(long, value_name = "URL", default_value = LOCAL_BASE)]
     base: String,
@@ -25,10 +29,17 @@ pub struct Link {
 impl Link {
     pub fn run(self) -> Outcome {
         let mut state = State::default();
-        if let Some(path) = &self.patterns {
+        let mut files = Vec::new();
+        for path in self.patterns.iter().chain(&self.helpers) {
             self.input.check_apart_from(path)?;
-            state.patterns = read_checked(path)?;
+            // The folders of the user's machine are nothing to others.
+            files.push((path.file_name().unwrap_or_default().to_string_lossy(), read_checked(path)?));
         }
+        let parts = files
+            .iter()
+            .zip(0..)
+            .map(|((name, text), index)| Part { is_helper: index >= self.patterns.len(), ..Part::new(name, text) });
+        state.patterns = join(&parts.collect::<Vec<_>>());
         let (text, problems) = read_text(&self.input.file)?;
         // A link to IR with errors is a good way to ask about them, so only what gave no text at all fails.
         if text.is_empty() {

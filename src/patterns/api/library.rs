@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::catalog::Catalog;
 use super::{Api, Run, Vm, native, pass_options};
 use crate::cpp::{Builder, Candidate, Environment, FileNumber, Machine, Program};
-use crate::dialect::Dialects;
-use crate::patterns::{Source, Sources};
+use crate::dialect::{Dialects, ods};
+use crate::patterns::{Completion, Source, Sources};
 use crate::rewrite::Rewriter;
 use crate::source::{File, Files, Span};
 
@@ -44,6 +44,8 @@ const GENERATED: &str = "populateWithGenerated";
 pub(in crate::patterns) struct Library {
     pub program: Program,
     pub catalog: Catalog,
+    /// Whether the user has given any C++ file.
+    pub has_files: bool,
     /// Where the code that is generated from DRR stands: in the function that adds it, or else in a file of its own.
     home: Result<Rc<Environment>, FileNumber>,
     pub requirements: RefCell<crate::cpp::Requirements>,
@@ -66,7 +68,7 @@ fn included(sources: &Sources, files: &Files, directive: Span, path: &str) -> Op
     let Some(stem) = path.strip_suffix(".inc") else { return sources.included(files, directive, path) };
     let stem = stem.strip_suffix(".h").filter(|stem| stem.to_ascii_lowercase().ends_with("passes"))?;
     let definitions = sources.included(files, directive, &format!("{stem}.td"))?;
-    let records = crate::tablegen::evaluate(&definitions, sources.include);
+    let records = ods::read(&mut Default::default(), &definitions, sources.include, &Dialects::default());
     Some(Source::new(&format!("{path} (from {})", definitions.name), pass_options::declarations(&records)))
 }
 
@@ -106,7 +108,7 @@ impl Library {
         };
         let home =
             adders.filter(|it| !it.function.is_builtin()).min_by_key(rank).map(|it| it.environment).ok_or(own_file);
-        Library { program, catalog, home, requirements: RefCell::default() }
+        Library { program, catalog, has_files: !given.is_empty(), home, requirements: RefCell::default() }
     }
 
     /// C++ from a DRR pattern whose root is in `namespace`. See [`Program::snippet`].
@@ -123,4 +125,25 @@ impl Library {
 /// The API that C++ can call, but for what tables give: each class or namespace, and the names of its functions.
 pub fn reference(dialects: &Dialects) -> Vec<(String, Vec<&'static str>)> {
     builtin(dialects).0.finish().builtin_functions()
+}
+
+/// The ops of a namespace after `::`, and the API's methods after `.` or `->`. `before` is the text up to the word.
+pub(in crate::patterns) fn complete(before: &str, dialects: &Dialects) -> Vec<Completion> {
+    if let Some(path) = before.strip_suffix("::") {
+        let namespace = path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let ops = dialects.classes.iter().flat_map(|classes| &classes.ops);
+        let own =
+            ops.filter_map(|it| Some((it.class.rsplit_once("::").filter(|it| it.0.ends_with(namespace))?.1, &it.op)));
+        return own.map(|(class, op)| Completion::new(class, "op", op, "")).collect();
+    }
+    let is_member = before.ends_with('.') || before.ends_with("->");
+    let mut owners = std::collections::BTreeMap::<&str, Vec<String>>::new();
+    for (class, functions) in if is_member { reference(dialects) } else { Vec::new() } {
+        let methods = functions.into_iter().filter(|_| class.starts_with(char::is_uppercase));
+        methods.for_each(|name| owners.entry(name).or_default().push(class.clone()));
+    }
+    let item = |(name, classes): (&str, Vec<String>)| {
+        Completion::new(name, "function", &crate::source::shortened(&classes.join(", "), 40), "")
+    };
+    owners.into_iter().map(item).collect()
 }

@@ -26,10 +26,10 @@ mod run;
 mod types;
 
 pub(super) use accessors::attr_class;
-pub(super) use build::{OpState, can_infer};
+pub(super) use build::{OpState, can_infer, declared_arguments};
 pub(super) use handles::FromValue;
-pub(super) use library::Library;
 pub use library::reference;
+pub(super) use library::{Library, complete};
 pub(super) use registry::{Entry, Registry};
 pub(super) use run::Run;
 

@@ -20,7 +20,8 @@ pub(super) fn compile(file: &File, library: &Rc<Library>, all: &mut Patterns) {
     let mut rewriter = Rewriter::new(&mut ir, &all.dialects, Default::default());
     let mut machine = library.machine(&mut rewriter);
     let setup = Setup::run(&mut machine, file);
-    let (patterns, mut diagnostics) = describe::patterns(&mut machine, &setup, &all.files, file);
+    let (mut patterns, mut diagnostics) = describe::patterns(&mut machine, &setup, &all.files, file);
+    patterns.iter_mut().for_each(|pattern| pattern.has_lines = pattern.missing.is_none());
     if patterns.is_empty() {
         let message =
             "no pattern is defined here; expected a `matchAndRewrite`. A file of helpers goes with `--helpers`";

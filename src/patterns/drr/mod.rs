@@ -3,6 +3,7 @@
 //! A record is lowered to a [`rule::Rule`]. Its structure is matched and built directly, and the C++ inside it is
 //! interpreted.
 
+mod assist;
 mod build;
 mod code;
 mod explain;
@@ -12,18 +13,56 @@ mod predicate;
 mod results;
 mod rule;
 mod runner;
+mod sketch;
 
+pub(super) use assist::{complete, describe as hint};
+pub(super) use sketch::sketch;
+
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::api::Library;
+use super::sources::Sources;
+use crate::dialect::{Dialects, ods};
 use crate::ir::Ir;
 use crate::rewrite::{Order, Pattern, Patterns, Rewriter};
 use crate::sort::Sort;
-use crate::source::{Diagnostic, File, Severity, Span};
-use crate::tablegen::{Record, Records};
+use crate::source::{Diagnostic, File, Severity, Source, Span};
+use crate::tablegen::{Reader, Record, Records};
 use code::{Places, Snippets};
 use lower::{Lowerer, Problem};
+
+/// The records of a pattern file.
+pub(super) fn read(name: &str, text: &str, sources: &Sources, dialects: &Dialects) -> Records {
+    thread_local! {
+        /// An editor has the same file read after each edit, and its includes take nearly all of the time.
+        static READER: RefCell<Reader> = RefCell::default();
+    }
+    // A pattern that is pasted alone has lost its includes. A file around it has them, and a statement that ends its header.
+    let wanted = if crate::source::included_paths(text).next().is_none() {
+        sketch::includes_for(text, dialects)
+    } else {
+        String::new()
+    };
+    let mut reader = READER.take();
+    let records = if wanted.is_empty() {
+        ods::read(&mut reader, &Source::new(name, text), sources.include, dialects)
+    } else {
+        let main = Source::new(
+            &format!("{}includes.td", ods::BUILT_IN),
+            format!("{wanted}let isPasted = 1 in {{}}\ninclude \"{PASTED}\"\n"),
+        );
+        let include = |from: &str, path: &str| {
+            if path == PASTED { Some(Source::new(name, text)) } else { (sources.include)(from, path) }
+        };
+        ods::read(&mut reader, &main, &include, dialects)
+    };
+    READER.set(reader);
+    records
+}
+
+const PASTED: &str = "<pasted>";
 
 /// Adds the patterns of `file`, whose records these are.
 pub(super) fn compile(file: &File, records: &Records, library: &Rc<Library>, all: &mut Patterns) {
@@ -44,7 +83,8 @@ pub(super) fn compile(file: &File, records: &Records, library: &Rc<Library>, all
     let mut rewriter = Rewriter::new(&mut ir, &all.dialects, Default::default());
     let mut machine = library.machine(&mut rewriter);
     let mut snippets = Snippets::new(places);
-    let (mut patterns, mut rules) = (Vec::new(), Vec::new());
+    let mut patterns = Vec::new();
+    let mut rules = Vec::new();
     for (&record, rank) in defs.iter().zip(ranks) {
         let mut pattern = describe(record, &snippets.places, all);
         pattern.order = Order::Added { rank };
@@ -54,6 +94,7 @@ pub(super) fn compile(file: &File, records: &Records, library: &Rc<Library>, all
             pattern.missing = Some(format!("it {words}"));
             pattern.missing_at = Some(*span);
         }
+        pattern.has_lines = pattern.missing.is_none() && library.has_files;
         patterns.push(pattern);
         rules.push(lowered.ok());
     }
@@ -81,9 +122,10 @@ fn describe(record: Record, places: &Places, all: &Patterns) -> Pattern {
     };
     // One `def` in a loop or a multiclass makes several, which their ops tell apart.
     let root = record.get("sourcePattern").and_then(|it| record.all.of(&it.as_dag()?.operator.value));
-    let is_shared = record.all.instances("Pattern").any(|other| other.id != record.id && other.span() == record.span());
+    let is_shared =
+        || record.all.instances("Pattern").any(|other| other.id != record.id && other.span() == record.span());
     let name =
-        root.filter(|_| is_unnamed && is_shared).map_or(name.clone(), |root| format!("{name} for {}", root.name()));
+        root.filter(|_| is_unnamed && is_shared()).map_or(name.clone(), |root| format!("{name} for {}", root.name()));
     Pattern { name, head, span, ..Pattern::default() }
 }
 

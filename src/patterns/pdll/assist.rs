@@ -9,10 +9,6 @@ use crate::ir::Ir;
 use crate::patterns::assist::{Completion, Completions, Hint};
 use crate::source::Span;
 
-fn item(label: &str, kind: &str, detail: &str, doc: &str) -> Completion {
-    Completion { label: label.to_owned(), kind: kind.to_owned(), detail: detail.to_owned(), doc: doc.to_owned() }
-}
-
 /// The start of the run of name characters that ends at `offset`, and whether it is the name of an op.
 fn name_before(text: &str, offset: usize) -> (usize, bool) {
     let back = |test: fn(u8) -> bool| offset - text.as_bytes()[..offset].iter().rev().take_while(|&&b| test(b)).count();
@@ -36,7 +32,7 @@ fn functions(text: &str) -> Vec<Completion> {
         let above = text[..pair[0].span.start as usize].trim_end_matches(' ').lines().rev();
         let mut doc: Vec<_> = above.map_while(|line| Some(line.trim().strip_prefix("///")?.trim())).collect();
         doc.reverse();
-        item(pair[1].text, "function", &head, &doc.join(" "))
+        Completion::new(pair[1].text, "function", &head, &doc.join(" "))
     };
     declared.map(function).collect()
 }
@@ -54,7 +50,7 @@ pub fn complete(text: &str, offset: u32, ir: &Ir, dialects: &Dialects) -> Comple
         let listed: BTreeSet<_> = dialects.op_names().filter(|name| !open.contains(name)).collect();
         for (names, source) in [(open, "in this IR"), (listed, "")] {
             let doc = |name| dialects.op(name).map(|def| op_signature(name, def)).unwrap_or_default();
-            items.extend(names.into_iter().map(|name| item(name, "op", source, &doc(name))));
+            items.extend(names.into_iter().map(|name| Completion::new(name, "op", source, &doc(name))));
         }
     } else {
         let tokens = tokenize(text);
@@ -68,10 +64,14 @@ pub fn complete(text: &str, offset: u32, ir: &Ir, dialects: &Dialects) -> Comple
                 ("let", name) | (name, ":") if !KEYWORDS.contains(&name) => Some(name),
                 _ => None,
             });
-        items.extend(variables.collect::<BTreeSet<_>>().into_iter().map(|name| item(name, "variable", "", "")));
+        items.extend(
+            variables.collect::<BTreeSet<_>>().into_iter().map(|name| Completion::new(name, "variable", "", "")),
+        );
         items.extend(functions(text).into_iter().chain(functions(PRELUDE)));
         let keywords = KEYWORDS.into_iter().filter(|word| !matches!(*word, "_" | "OpName"));
-        items.extend(keywords.chain(["op", "attr", "type", "benefit"]).map(|word| item(word, "keyword", "", "")));
+        items.extend(
+            keywords.chain(["op", "attr", "type", "benefit"]).map(|word| Completion::new(word, "keyword", "", "")),
+        );
     }
     Completions { from: from as u32, items }
 }

@@ -7,7 +7,7 @@ use super::commands::THIS_IR;
 use super::state::{StepAction, Stepper, go, prose};
 use crate::rewrite::EndKind;
 use crate::web::checks::Checks;
-use crate::web::page::Page;
+use crate::web::page::{Msg, Page};
 use crate::web::panes;
 use crate::web::texts::{TextAction, Texts};
 use crate::web::widgets::{Icon, Menu, counted};
@@ -31,6 +31,7 @@ impl Stepper {
                     {scrubber(self.status.moment.step, self.status.found, if self.status.end.is_some() { "" } else { "+" }, page.callback(|step| go(Goal::At(Moment::applied(step)))))}
                     <p class="now clipped" role="status">{now(&self.status, page.get::<Texts>().errors(TextKind::Patterns) > 0, page)}</p>
                     {page.get::<Checks>().verdict(page)}
+                    {left_out(&self.status, page)}
                     {views(&self.status, page)}
                     <button
                         class="button toggle"
@@ -117,6 +118,18 @@ fn now(status: &Status, has_errors: bool, page: &Page) -> Html {
         _ if status.end.is_none() => hint("Nothing has matched so far"),
         _ => hint(&format!("No match for {}. Select an op to see why not", counted(status.patterns.len(), "pattern"))),
     }
+}
+
+/// A run without some of its patterns may give another result than the real pass.
+fn left_out(status: &Status, page: &Page) -> Html {
+    let count = status.patterns.iter().filter(|pattern| pattern.missing.is_some()).count();
+    let show = page.batch_callback(|_| {
+        [StepAction::Filter("cannot run".into()), StepAction::Drawer(true)]
+            .map(Msg::from)
+            .into_iter()
+            .collect::<Vec<_>>()
+    });
+    html! { if count > 0 { <button class="badge mark-error" title="These patterns cannot run, or not at every op" onclick={show}>{format!("{count} left out")}</button> } }
 }
 
 fn views(status: &Status, page: &Page) -> Html {

@@ -27,7 +27,10 @@ const TIMELINE: &[Command] = &[
 ];
 
 const SELECTION: &[Command] = &[
-    Command::new("Make a pattern", |page| at_op(page, |_| stepping::Command::Sketch)),
+    Command::new("Make a pattern", |page| {
+        let Stepper { report, status, .. } = &*page.get::<Stepper>();
+        report.as_ref().and(rewriting(page, StepAction::Command(stepping::Command::Sketch(status.language))))
+    }),
     Command::new("Add inputs", |page| at_op(page, |_| stepping::Command::GatherInputs))
         .hint("To what a pattern is made of"),
     Command::new("Set or clear a breakpoint", |page| at_op(page, |op| stepping::Command::Break(Breakpoint::Op(op)))),

@@ -1,16 +1,13 @@
-//! Above the bar: the list of steps, the present one as matched and as applied, and the patterns with their switches.
+//! Above the bar: the list of steps, the present one as matched and as applied, and the patterns.
 
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::state::{StepAction, Stepper, go, pointing, prose};
-use crate::rewrite::Options;
 use crate::web::checks::Checks;
 use crate::web::page::{Msg, Page};
-use crate::web::widgets::{CountField, Icon, counted};
-use crate::workspace::stepping::{
-    BindingRow, Breakpoint, Choice, Command, Detail, DiffLine, Goal, Moment, PatternRow, Status, StepRow, Tally,
-};
+use crate::web::widgets::{Icon, counted};
+use crate::workspace::stepping::{BindingRow, Choice, Command, Detail, DiffLine, Goal, Moment, Status, StepRow};
 use crate::workspace::{Pick, Request};
 
 impl Stepper {
@@ -43,7 +40,12 @@ impl Stepper {
                     </section>
                 } else {
                     <section class={classes!("bindings", "mark-matched", current(true))} aria-label="Matched">
-                        <h3>{"Matched"}</h3>
+                        <h3>
+                            {"Matched"}
+                            if detail.is_some_and(|detail| detail.has_lines) {
+                                <button class="link" onclick={page.callback(|_| StepAction::Command(Command::EnterStep))}>{"Line by line"}</button>
+                            }
+                        </h3>
                         <div class="rows">{matched(detail, page)}</div>
                     </section>
                 }
@@ -51,10 +53,7 @@ impl Stepper {
                     <h3>{"Applied"}{for detail.map(|detail| counts(detail.counts))}</h3>
                     <div class="rows" tabindex="0">{applied(detail)}</div>
                 </section>
-                <section class="switches" aria-label="Pattern list">
-                    <h3>{"Patterns"}<span class="muted">{"fired"}</span></h3>
-                    <div class="rows">{switches(status, &self.options, page)}</div>
-                </section>
+                {self.pattern_list(page)}
             </div>
         }
     }
@@ -137,27 +136,8 @@ fn choice(Choice { action, title, root }: &Choice, page: &Page) -> Html {
 
 fn matched(detail: Option<&Detail>, page: &Page) -> Html {
     let Some(detail) = detail else { return html! { <p>{"What each variable of the pattern stands for."}</p> } };
-    let step = detail.row.number;
-    let row = |BindingRow { name, value, note, target, mentions }: &BindingRow| {
-        let (onmouseenter, onmouseleave) = pointing(page, mentions, *target);
-        let target = *target;
-        let definition = mentions.first().map(|span| span.start);
-        // What was matched may be gone once the step is applied.
-        let select = page.batch_callback(move |_| {
-            let select = target.map(|target| Msg::from(Request::Select(Pick::Link(target))));
-            [go(Goal::At(Moment { step, matched: true })).into()].into_iter().chain(select).collect::<Vec<Msg>>()
-        });
-        html! {
-            <tr {onmouseenter} {onmouseleave}>
-                <th scope="row">
-                    <button class="variable" title="Show it in the pattern" onclick={page.batch_callback(move |_| definition.map(|at| Msg::from(StepAction::Show(at))))}>{name}</button>
-                </th>
-                <td title={format!("{value} {note}")}>
-                    <button class="clipped" onclick={select}><code>{value}{" "}<span class="muted">{note}</span></code></button>
-                </td>
-            </tr>
-        }
-    };
+    // What was matched may be gone once the step is applied.
+    let row = |binding| variable(binding, Some(Moment { step: detail.row.number, matched: true }), page);
     match detail.bindings.is_empty() {
         true if detail.reason.is_empty() => html! { <p>{"The pattern names no variable."}</p> },
         true => html! { <p>{&detail.reason}</p> },
@@ -167,6 +147,31 @@ fn matched(detail: Option<&Detail>, page: &Page) -> Html {
                 <table>{for detail.bindings.iter().map(row)}</table>
             </>
         },
+    }
+}
+
+/// A click on its value goes to `moment`, and selects what it stands for.
+pub(super) fn variable(
+    BindingRow { name, value, note, target, mentions }: &BindingRow,
+    moment: Option<Moment>,
+    page: &Page,
+) -> Html {
+    let (onmouseenter, onmouseleave) = pointing(page, mentions, *target);
+    let target = *target;
+    let definition = mentions.first().map(|span| span.start);
+    let select = page.batch_callback(move |_| {
+        let select = target.map(|target| Msg::from(Request::Select(Pick::Link(target))));
+        moment.map(|moment| go(Goal::At(moment)).into()).into_iter().chain(select).collect::<Vec<Msg>>()
+    });
+    html! {
+        <tr {onmouseenter} {onmouseleave}>
+            <th scope="row">
+                <button class="variable" title="Show it in the pattern" onclick={page.batch_callback(move |_| definition.map(|at| Msg::from(StepAction::Show(at))))}>{name}</button>
+            </th>
+            <td title={format!("{value} {note}")}>
+                <button class="clipped" onclick={select}><code>{value}{" "}<span class="muted">{note}</span></code></button>
+            </td>
+        </tr>
     }
 }
 
@@ -191,61 +196,5 @@ fn applied(detail: Option<&Detail>) -> Html {
         None => html! { <p>{"The lines that the step removes and adds."}</p> },
         Some(detail) if detail.diff.is_empty() => html! { <p>{"The text stays as it is."}</p> },
         Some(detail) => html! { <div class="lines">{for detail.diff.iter().map(diff_line)}</div> },
-    }
-}
-
-fn switches(status: &Status, options: &Options, page: &Page) -> Html {
-    let switch = |label: &str, on: bool, disabled: bool, changed: Options| {
-        let onchange = page.callback(move |_| StepAction::Options(changed.clone()));
-        html! { <input type="checkbox" role="switch" class="switch" aria-label={label.to_owned()} checked={on} {disabled} {onchange} /> }
-    };
-    let tally = |Tally { so_far, in_all }: Tally| {
-        html! { <span class={classes!("tally", (in_all == 0).then_some("none"))} title="So far, and in all">{format!("{so_far} / {in_all}")}</span> }
-    };
-    let pattern = |PatternRow { name, head, fired, breakpoint, missing }: &PatternRow| {
-        let mut changed = options.clone();
-        let is_on = changed.disabled.extract_if(.., |other| other == name).count() == 0;
-        changed.disabled.extend(is_on.then(|| name.clone()));
-        let offset = head.start;
-        let paused = Breakpoint::Pattern(name.clone());
-        html! {
-            <div class="row">
-                {switch(name, is_on && missing.is_none(), missing.is_some(), changed)}
-                <button class="title link clipped" onclick={page.callback(move |_| StepAction::Show(offset))}>{name}</button>
-                if let Some(native) = missing { <span class="badge" title={format!("It calls {native}")}>{"C++"}</span> }
-                {tally(*fired)}
-                <button
-                    class="dot"
-                    title="Breakpoint"
-                    aria-label={format!("Breakpoint on {name}")}
-                    aria-pressed={breakpoint.to_string()}
-                    onclick={page.callback(move |_| StepAction::Command(Command::Break(paused.clone())))}
-                />
-            </div>
-        }
-    };
-    let own = |label: &str, field: fn(&mut Options) -> &mut bool, fired: Tally| {
-        let mut changed = options.clone();
-        *field(&mut changed) ^= true;
-        html! { <label class="row quiet">{switch(label, !*field(&mut changed), false, changed)}<span class="title clipped">{label}</span>{tally(fired)}</label> }
-    };
-    let current = options.clone();
-    let set_limit = page.batch_callback(move |event: Event| {
-        let mut changed = current.clone();
-        changed.limit = event.target_unchecked_into::<HtmlInputElement>().value().parse().ok()?;
-        Some(Msg::from(StepAction::Options(changed)))
-    });
-    let [dead, folded, merged] = status.cleanups;
-    html! {
-        <>
-            {for status.patterns.iter().map(pattern)}
-            <div class="row quiet">{switch("Erase dead ops", true, true, options.clone())}<span class="title">{"Erase dead ops"}</span>{tally(dead)}</div>
-            {own("Fold constants", |options| &mut options.fold, folded)}
-            {own("Merge equal ops (CSE)", |options| &mut options.cse, merged)}
-            <label class="row quiet">
-                <span class="title">{"Most steps in a run"}</span>
-                <CountField value={options.limit} onchange={set_limit} />
-            </label>
-        </>
     }
 }

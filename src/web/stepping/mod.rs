@@ -1,10 +1,12 @@
-//! Stepping through rewrites. `state` has what the page remembers of it; `bar`, `drawer` and `report` show that.
+//! Stepping through rewrites. `state` has what the page remembers of it; the other modules show that.
 
 mod bar;
 mod commands;
 mod drawer;
+mod lines;
 mod report;
 mod state;
+mod switches;
 
 pub(super) use bar::scrubber;
 pub(super) use drawer::{Following, counts, diff_line};
@@ -25,7 +27,7 @@ impl Feature for Stepper {
         let has_patterns = || !self.status.patterns.is_empty() || page.get::<Texts>().front == TextKind::Patterns;
         match slot {
             Slot::Timeline if !page.lifecycle().is_log() && (embedding().is_none() || has_patterns()) => {
-                self.timeline(page)
+                self.status.lines.as_ref().map_or_else(|| self.timeline(page), |shown| lines::view(shown, page))
             }
             Slot::InspectorLead => self.pattern_verdicts(page),
             Slot::InspectorSections => self.pattern_actions(page),

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::state::{StepAction, Stepper, go, pointing, prose};
+use crate::patterns::Language;
 use crate::web::page::{Msg, Page};
 use crate::web::widgets::Icon;
 use crate::workspace::stepping::{Breakpoint, Command, Event, Goal, Miss, VerdictRow};
@@ -45,7 +46,13 @@ impl Stepper {
                 <h3>{"Rewriting"}</h3>
                 if !report.elsewhere.is_empty() { <p class="muted">{prose(&report.elsewhere)}</p> }
                 <p class="actions">
-                    {action(make, "Writes PDLL that matches the selection. Shift and a click in the graph add an op.", |_| Command::Sketch)}
+                    if self.status.language == Language::Pdll {
+                        {action(make, "Writes PDLL that matches the selection. Shift and a click in the graph add an op.", |_| Command::Sketch(Language::Pdll))}
+                        {action("In DRR".into(), "The same in DRR", |_| Command::Sketch(Language::Drr))}
+                    } else {
+                        {action(make, "Writes DRR that matches the selection. Shift and a click in the graph add an op.", |_| Command::Sketch(Language::Drr))}
+                        {action("In PDLL".into(), "The same in PDLL, which needs no table of the ops", |_| Command::Sketch(Language::Pdll))}
+                    }
                     {action("Add inputs".into(), "Adds the ops that feed the selection to it", |_| Command::GatherInputs)}
                     {action(pause.into(), "Pause before any step that matches this op", |op| Command::Break(Breakpoint::Op(op)))}
                 </p>
@@ -54,7 +61,7 @@ impl Stepper {
     }
 }
 
-fn verdict(VerdictRow { name, sentence, action, wins, spans, miss }: &VerdictRow, page: &Page) -> Html {
+fn verdict(VerdictRow { name, sentence, action, wins, attempt, spans, miss }: &VerdictRow, page: &Page) -> Html {
     let culprit = miss.as_ref().and_then(|miss| miss.culprit.as_ref());
     let (onmouseenter, onmouseleave) = pointing(page, spans, culprit.map(|culprit| culprit.target));
     let offset = spans.first().map_or(0, |span| span.start);
@@ -80,6 +87,9 @@ fn verdict(VerdictRow { name, sentence, action, wins, spans, miss }: &VerdictRow
                 <button class="clause" title="Show it in the pattern" onclick={show}><code>{before}<u>{clause}</u>{after}</code></button>
             }
             <p>{prose(sentence)}</p>
+            if let Some(attempt) = *attempt {
+                <p><button class="button outlined" onclick={page.callback(move |_| StepAction::Command(Command::Enter(attempt)))}>{"Line by line"}</button></p>
+            }
             if let Some(culprit) = culprit {
                 <button class="op-link" onclick={let target = culprit.target; page.callback(move |_| Msg::from(Request::Select(Pick::Link(target))))}>
                     {Icon::ChevronRight.view()}

@@ -30,6 +30,8 @@ pub(in crate::web) enum StepAction {
     Flip,
     Options(Options),
     Drawer(bool),
+    /// Narrows the list of patterns.
+    Filter(String),
     /// Lights places in the patterns, and something in the IR, while the pointer is on a row.
     Point(Vec<Span>, Option<Target>),
     /// Goes to an offset in the patterns.
@@ -42,6 +44,8 @@ pub(in crate::web) struct Stepper {
     pub report: Option<Box<Report>>,
     pub options: Options,
     pub manual: bool,
+    is_after_edit: bool,
+    pub(super) filter: String,
     pub(super) playing: bool,
     /// Runs until the view is due to move on.
     beat: Option<Timeout>,
@@ -61,6 +65,7 @@ impl Stepper {
 
     /// The timeline is about to start over.
     pub fn halt(&mut self) {
+        self.is_after_edit = true;
         self.playing = false;
         self.beat = None;
     }
@@ -73,6 +78,9 @@ impl Stepper {
     }
 
     pub(super) fn can_step(&self) -> bool {
+        if let Some(lines) = &self.status.lines {
+            return lines.at < lines.count;
+        }
         self.status.moment.position() < self.status.found || self.status.end.is_none()
     }
 
@@ -93,6 +101,7 @@ impl Stepper {
 
     fn act(&mut self, page: &Page, action: StepAction) {
         let moment = self.status.moment;
+        self.is_after_edit = false;
         match action {
             StepAction::Command(command) => {
                 if let Command::Manual(manual) = command {
@@ -118,7 +127,11 @@ impl Stepper {
                 self.act(page, StepAction::BeatOver);
             }
             StepAction::BeatOver => {
-                let goal = if self.playing && !moment.matched { Goal::Match } else { Goal::Apply };
+                let goal = if self.playing && (!moment.matched || self.status.lines.is_some()) {
+                    Goal::Match
+                } else {
+                    Goal::Apply
+                };
                 self.beat = None;
                 send(page, Command::Go(goal));
             }
@@ -127,13 +140,14 @@ impl Stepper {
                 self.options = options.clone();
                 self.act(page, StepAction::Command(Command::Options(options)));
             }
+            StepAction::Filter(filter) => self.filter = filter,
             StepAction::Drawer(open) => self.drawer = Some(open),
             StepAction::Point(spans, target) => {
                 let marks: Vec<_> = spans.into_iter().map(|span| TextMark { span, kind: MarkKind::Selected }).collect();
                 page.get::<Texts>().editor(TextKind::Patterns).set_marks("hover", &marks);
                 page.send(Request::Hover(target.map_or(Pick::Nothing, Pick::Link)));
             }
-            StepAction::Show(offset) => page.send(TextAction::GoTo(TextKind::Patterns, offset)),
+            StepAction::Show(offset) => page.send(TextAction::GoTo(TextKind::Patterns, offset, true)),
         }
     }
 
@@ -141,7 +155,13 @@ impl Stepper {
         match update {
             Update::Status(status) => {
                 let has_moved = status.moment != self.status.moment;
-                let head = status.detail.as_ref().and_then(|detail| detail.head).filter(|_| has_moved);
+                // An edit of the patterns may move the step, and must not move the text that is being typed.
+                let is_following = has_moved && !self.is_after_edit;
+                let head = status.detail.as_ref().and_then(|detail| detail.head).filter(|_| is_following);
+                let head = status.lines.as_ref().map_or(head, |lines| lines.span);
+                if status.lines.is_some() && self.status.lines.is_none() {
+                    page.send(TextAction::GoTo(TextKind::Patterns, head.unwrap_or_default().start, false));
+                }
                 head.inspect(|head| page.get::<Texts>().editor(TextKind::Patterns).scroll_to(head.start));
                 self.status = *status;
                 self.schedule_next(page, has_moved);

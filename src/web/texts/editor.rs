@@ -45,6 +45,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(in crate::web) fn append(this: &Editor, text: &str) -> u32;
 
+    /// Adds an empty file with that ending to a text of patterns, as an edit of the user's.
+    #[wasm_bindgen(method, js_name = addFile)]
+    pub(in crate::web) fn add_file(this: &Editor, ending: &str, is_helper: bool);
+
     #[wasm_bindgen(method, js_name = answer)]
     fn give_answer(this: &Editor, ticket: u32, answer: JsValue);
 
@@ -101,7 +105,7 @@ fn to_js(value: &(impl Serialize + ?Sized)) -> JsValue {
 }
 
 impl Editor {
-    /// `language` is `mlir` or `pdll`.
+    /// `language` is `mlir` or `patterns`.
     pub fn new(language: &str, on_event: Callback<EditorEvent>) -> Self {
         let notify = Closure::<dyn Fn(JsValue)>::new(move |event| {
             let event = serde_wasm_bindgen::from_value(event).unwrap_throw();

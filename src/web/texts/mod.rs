@@ -40,6 +40,14 @@ const LIBRARIES: &[Command] = &[
     Command::new("TFLite", |_| library("patterns/tflite.pdll")).hint("Fuses activations and biases"),
 ];
 
+const NEW_FILES: &[Command] = &[
+    Command::new("C++ helpers", |_| Some(TextAction::AddFile("cc", true).into()))
+        .hint("Functions that your patterns call"),
+    Command::new("DRR patterns", |_| Some(TextAction::AddFile("td", false).into())),
+    Command::new("C++ patterns", |_| Some(TextAction::AddFile("cpp", false).into())),
+    Command::new("PDLL patterns", |_| Some(TextAction::AddFile("pdll", false).into())),
+];
+
 fn focus_ir(keys: &'static str) -> Msg {
     TextAction::Focus(TextKind::Ir, keys).into()
 }
@@ -65,8 +73,10 @@ pub(super) enum TextAction {
     Tab(TextKind),
     /// With keys to press there.
     Focus(TextKind, &'static str),
-    /// Brings that editor into sight, and puts its cursor at an offset.
-    GoTo(TextKind, u32),
+    /// Brings that editor into sight, and puts its cursor at an offset. Then it takes the focus, or not.
+    GoTo(TextKind, u32, bool),
+    /// Adds an empty file to the patterns: its ending, and whether it is for helpers.
+    AddFile(&'static str, bool),
     /// The IR that is shown, which is that after this step.
     Copy(usize),
     Download(usize),
@@ -104,7 +114,7 @@ impl Texts {
             problems: Shared::default(),
         };
         let ir = tab(TextKind::Ir, "mlir");
-        Texts { ir, patterns: tab(TextKind::Patterns, "pdll"), front: TextKind::Ir, is_read_only: false }
+        Texts { ir, patterns: tab(TextKind::Patterns, "patterns"), front: TextKind::Ir, is_read_only: false }
     }
 
     fn tab(&self, kind: TextKind) -> &TextTab {
@@ -163,6 +173,7 @@ impl Texts {
                     }
                     {tables_menu(page)}
                     if front == TextKind::Patterns {
+                        <Menu label="New file" right=true>{page.menu_items(NEW_FILES)}</Menu>
                         <Menu label="Libraries" right=true>
                             {menu_heading("Replaces your patterns; Undo brings them back")}
                             {page.menu_items(LIBRARIES)}
@@ -172,7 +183,7 @@ impl Texts {
                 {page.slot(Slot::AboveEditor)}
                 {editor(TextKind::Ir)}
                 {editor(TextKind::Patterns)}
-                <Problems problems={self.tab(front).problems.clone()} on_pick={page.callback(move |offset| TextAction::GoTo(front, offset))} />
+                <Problems problems={self.tab(front).problems.clone()} on_pick={page.callback(move |offset| TextAction::GoTo(front, offset, true))} />
             </>
         }
     }
@@ -204,7 +215,7 @@ impl Action for TextAction {
     type Feature = Texts;
 
     fn apply(self, texts: &mut Texts, page: &Page) {
-        if let TextAction::Focus(kind, _) | TextAction::GoTo(kind, _) = self {
+        if let TextAction::Focus(kind, _) | TextAction::GoTo(kind, ..) = self {
             texts.front = kind;
             page.get_mut::<Panes>().show(Pane::Text);
         }
@@ -213,10 +224,14 @@ impl Action for TextAction {
             TextAction::Focus(TextKind::Ir, keys) => page.focus(".cm-content[aria-label=IR]", keys),
             TextAction::Focus(TextKind::Patterns, keys) => page.focus(".cm-content[aria-label=Patterns]", keys),
             // Once the editor is in front, and so can scroll.
-            TextAction::GoTo(kind, offset) => {
-                page.send_future(
-                    async move { Msg::run(move |page| page.get::<Texts>().editor(kind).reveal(offset, true)) },
-                );
+            TextAction::GoTo(kind, offset, takes_focus) => {
+                page.send_future(async move {
+                    Msg::run(move |page| page.get::<Texts>().editor(kind).reveal(offset, takes_focus))
+                });
+            }
+            TextAction::AddFile(ending, is_helper) => {
+                texts.front = TextKind::Patterns;
+                texts.patterns.editor.add_file(ending, is_helper);
             }
             TextAction::Copy(step) => {
                 let written = JsFuture::from(platform::copy(&texts.ir.editor.shown_text()));
@@ -245,7 +260,7 @@ impl Feature for Texts {
     }
 
     fn commands(&self) -> &'static [Group] {
-        &[("Go to", GO_TO), ("Editor", EDITOR), ("Pattern library", LIBRARIES)]
+        &[("Go to", GO_TO), ("Editor", EDITOR), ("Pattern library", LIBRARIES), ("New file", NEW_FILES)]
     }
 
     fn receive(&mut self, response: Response, page: &Page) -> Option<Response> {

@@ -2,7 +2,6 @@
 
 use yew::prelude::*;
 
-use crate::patterns::GUIDE;
 use crate::source::Severity;
 use crate::web::widgets::{Icon, Shared, with_code};
 use crate::workspace::Problem;
@@ -26,9 +25,6 @@ pub(super) fn Problems(ProblemsProps { problems, on_pick }: &ProblemsProps) -> H
                     <span class="spacer">{with_code(message)}</span>
                     <code class="place">{format!("{}:{}", position.line, position.col)}</code>
                 </button>
-                if message.contains(GUIDE) {
-                    <a class="guide" href={GUIDE.replace(".md", ".html")} target="_blank">{"DRR, C++ and PDLL side by side"}</a>
-                }
             </li>
         }
     };

@@ -2,9 +2,11 @@
 //!
 //! `stepper` takes the page's commands, and keeps a `session` for the present reading and patterns. That moves along the
 //! timeline. `step` works out what one step did, `status` lists the steps, and `report` tells of the selected op.
-//! `checks` finds out whether the steps change what the IR computes.
+//! `checks` finds out whether the steps change what the IR computes, and `lines` stops a pattern at its lines of C++.
 
 mod checks;
+mod lines;
+mod pattern_text;
 mod protocol;
 mod report;
 mod session;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ir::OpId;
 use crate::layout::Target;
-use crate::patterns::{Completions, Hint};
+use crate::patterns::{Completions, Hint, Language};
 use crate::rewrite::{EndKind, Move, Options, StepKind};
 use crate::source::Span;
 use crate::workspace::diff_line::DiffLine;
@@ -14,7 +14,7 @@ use crate::workspace::messages::Link;
 #[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
-    /// The text of the patterns. Like new options, it starts the timeline over.
+    /// The text of the patterns. The timeline stays at its step, as far as the new patterns take the same steps.
     Patterns(String),
     Options(Options),
     Go(Goal),
@@ -43,7 +43,14 @@ pub enum Command {
     /// Adds the ops that feed those.
     GatherInputs,
     /// Asks for a pattern that matches the gathered ops, or else the selected one.
-    Sketch,
+    Sketch(Language),
+    /// Runs a pattern at an op, and stops before its first line. Until [`Command::Leave`], a [`Goal`] means a line.
+    Enter(Move),
+    /// The same for the step that is shown.
+    EnterStep,
+    /// Goes to the line of that index.
+    Line(usize),
+    Leave,
     /// Help at an offset in the patterns. The answer has the same ticket.
     Complete {
         ticket: u32,
@@ -177,6 +184,39 @@ pub struct Status {
     pub choices: Option<(Vec<Choice>, usize)>,
     /// The number of the latest step that was picked by hand.
     pub fork: Option<usize>,
+    /// Set while a pattern is run line by line.
+    pub lines: Option<Lines>,
+    /// That of the last file of patterns which is not C++, or else the usual one.
+    pub language: Language,
+}
+
+/// One attempt of a pattern, stopped before a line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lines {
+    pub title: String,
+    pub root: String,
+    /// The index of that line, or `count` after the last.
+    pub at: usize,
+    pub count: usize,
+    /// How many more ran than are kept.
+    pub left_out: usize,
+    pub rows: Vec<LineRow>,
+    pub span: Option<Span>,
+    pub variables: Vec<BindingRow>,
+    /// What has been printed so far.
+    pub console: String,
+    pub ending: String,
+    pub ends_well: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LineRow {
+    pub index: usize,
+    /// In its file.
+    pub number: u32,
+    /// How many calls deep it is.
+    pub depth: usize,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -209,6 +249,8 @@ pub struct Detail {
     pub reason: String,
     /// How many ops were added, removed, and changed in place or given other operands.
     pub counts: [usize; 3],
+    /// Whether its pattern can be run line by line.
+    pub has_lines: bool,
     pub diff: Vec<DiffLine>,
 }
 
@@ -236,8 +278,9 @@ pub struct PatternRow {
     pub head: Span,
     pub fired: Tally,
     pub breakpoint: bool,
-    /// The native whose lack disables it.
-    pub missing: Option<String>,
+    /// Why it cannot run, anywhere or at some op, and the place that stops it.
+    pub missing: Option<(String, Span)>,
+    pub runs: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -267,6 +310,8 @@ pub struct VerdictRow {
     /// Set if it matches and can be applied.
     pub action: Option<Move>,
     pub wins: bool,
+    /// Set if it can be run line by line.
+    pub attempt: Option<Move>,
     /// The failing clause, or else the pattern's head; then the call that leads to that clause.
     pub spans: Vec<Span>,
     pub miss: Option<Miss>,

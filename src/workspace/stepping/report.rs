@@ -1,12 +1,13 @@
 //! What the stepper adds to a selection: why each pattern does or does not match there, and where the op came from.
 
+use super::pattern_text::PatternText;
 use super::protocol::{Event, Miss, Moment, Report, VerdictRow};
-use super::settings::{PatternText, Settings};
+use super::settings::Settings;
 use crate::draw::MarkKind;
 use crate::ir::OpId;
 use crate::layout::Target;
-use crate::rewrite::{Mismatch, Move, Outcome, Pattern, StepKind, Timeline, Verdict};
-use crate::source::{LineIndex, Span, shortened};
+use crate::rewrite::{Mismatch, Move, Outcome, Pattern, Patterns, StepKind, Timeline, Verdict};
+use crate::source::{Files, LineIndex, Span, shortened};
 use crate::workspace::context::Context;
 use crate::workspace::labels::Labels;
 use crate::workspace::messages::{Marks, TextMark};
@@ -22,9 +23,7 @@ pub(super) fn report(op: OpId, timeline: &mut Timeline, settings: &Settings, cx:
     let map = &version.text;
     let verdicts = timeline.why(cx.store.edit().ir, op, &|ir, op| Some(map.line(map.name(ir, op)?)));
     let labels = cx.labels();
-    let row = |verdict: Verdict| {
-        verdict_row(op, &timeline.patterns()[verdict.pattern], verdict, settings.patterns(), &labels)
-    };
+    let row = |verdict: Verdict| verdict_row(op, timeline.patterns(), verdict, settings.patterns(), &labels);
     Report {
         op,
         verdicts: verdicts.into_iter().map(row).collect(),
@@ -60,24 +59,27 @@ fn elsewhere(patterns: &[Pattern], name: &str) -> String {
     }
 }
 
-fn verdict_row(root: OpId, pattern: &Pattern, verdict: Verdict, patterns: &PatternText, labels: &Labels) -> VerdictRow {
+fn verdict_row(root: OpId, all: &Patterns, verdict: Verdict, patterns: &PatternText, labels: &Labels) -> VerdictRow {
     let Verdict { pattern: id, outcome, sentence, .. } = verdict;
+    let pattern = &all[id];
+    let attempt = Move { kind: StepKind::Pattern(id), root };
     let (spans, miss) = match &outcome {
         &Outcome::Fails(Mismatch { clause, call, culprit, operand, passed, checks, .. }) => {
-            let quote = quote(&patterns.text, clause, call);
+            let quote = quote(all.files(), clause, call);
             let spans = [clause].into_iter().chain(call).collect();
             let edge = culprit.zip(operand).map(|(op, index)| Target::Use(op, index));
             (spans, Some(Miss { quote, culprit: culprit.map(|op| labels.link(op)), edge, passed, checks }))
         }
-        _ => (vec![pattern.head], None),
+        _ => (vec![pattern.missing_at.unwrap_or(pattern.head)], None),
     };
     let can_apply = matches!(outcome, Outcome::Wins | Outcome::Loses);
     VerdictRow {
         name: pattern.name.clone(),
         sentence: shortened(&sentence, 600),
-        action: can_apply.then_some(Move { kind: StepKind::Pattern(id), root }),
+        action: can_apply.then_some(attempt),
+        attempt: pattern.has_lines.then_some(attempt),
         wins: matches!(outcome, Outcome::Wins),
-        spans: spans.into_iter().map(|span| patterns.map.range(span)).collect(),
+        spans: spans.into_iter().filter_map(|span| patterns.range(all.files(), span)).collect(),
         miss,
     }
 }
@@ -112,14 +114,16 @@ fn history(timeline: &Timeline, op: OpId, snapshot: &Snapshot) -> Vec<Event> {
 }
 
 /// The clause with the words around it, or if it is in a Constraint, after the call that leads there.
-fn quote(text: &str, clause: Span, call: Option<Span>) -> [String; 3] {
-    let words = |span: Span| shortened(&span.of(text).split_whitespace().collect::<Vec<_>>().join(" "), QUOTE_LIMIT);
+fn quote(files: &Files, clause: Span, call: Option<Span>) -> [String; 3] {
+    let words = |span: Span| shortened(&files.text(span).split_whitespace().collect::<Vec<_>>().join(" "), QUOTE_LIMIT);
     if let Some(call) = call {
         return [format!("{} › ", words(call)), words(clause), String::new()];
     }
-    let line = text[..clause.start as usize].rsplit('\n').next().unwrap_or_default().trim_start();
+    let (text, local) = files.file_of(clause).map_or(("", Span::default()), |file| (&*file.text, file.local(clause)));
+    let line =
+        text.get(..local.start as usize).unwrap_or_default().rsplit('\n').next().unwrap_or_default().trim_start();
     let near = line.char_indices().nth_back(CONTEXT_LIMIT).map(|(cut, _)| &line[cut..]);
     let before = near.map_or(line.to_owned(), |near| format!("…{}", &near[near.find([' ', '(']).unwrap_or(0)..]));
-    let after = text[clause.end as usize..].lines().next().unwrap_or_default();
+    let after = text.get(local.end as usize..).unwrap_or_default().lines().next().unwrap_or_default();
     [before, words(clause), shortened(after, CONTEXT_LIMIT)]
 }

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::checks::Checks;
+use super::lines::Attempt;
 use super::protocol::{Goal, Moment};
 use super::settings::Settings;
 use super::step::StepView;
-use crate::ir::OpId;
+use crate::ir::{Ir, OpId};
 use crate::layout::Target;
-use crate::rewrite::{Progress, Timeline};
+use crate::rewrite::{Progress, Step, Timeline};
+use crate::source::Span;
 use crate::workspace::context::Context;
 use crate::workspace::messages::Camera;
 use crate::workspace::snapshot::{Store, Version};
@@ -35,10 +37,17 @@ pub(super) enum Destination {
     },
 }
 
+pub(super) struct Route {
+    /// The title and the root of each, and where the text names that.
+    steps: Vec<(String, Option<Span>)>,
+    matched: bool,
+}
+
 pub(super) struct Session {
     pub timeline: Timeline,
     pub moment: Moment,
     pub destination: Option<Destination>,
+    pub attempt: Option<Attempt>,
     clock: Clock,
     branch: Branch,
 }
@@ -74,6 +83,7 @@ impl Session {
             timeline,
             moment: Moment::default(),
             destination: None,
+            attempt: None,
             clock,
             branch: Branch { versions, ..Branch::default() },
         }
@@ -89,7 +99,7 @@ impl Session {
 
     /// Does a slice of checking, unless a run is under way.
     pub fn check(&mut self, insists: bool, cx: &mut Context) {
-        let Session { timeline, moment, destination: None, clock, branch } = self else { return };
+        let Session { timeline, moment, destination: None, attempt: None, clock, branch } = self else { return };
         if insists {
             branch.checks.insist(*moment);
         }
@@ -112,6 +122,28 @@ impl Session {
             self.turns().find(|_| self.timeline.advance(ir, VISITS) == Progress::Ended);
             self.timeline.seek(ir, position);
         }
+    }
+
+    /// The driver's steps up to the moment, in words that outlast an edit of the patterns.
+    pub fn route(&self, ir: &Ir) -> Route {
+        let steps = self.timeline.steps().iter().take(self.moment.step).take_while(|step| !step.manual);
+        Route { steps: steps.map(|step| self.landmark(step, ir)).collect(), matched: self.moment.matched }
+    }
+
+    fn landmark(&self, step: &Step, ir: &Ir) -> (String, Option<Span>) {
+        (format!("{} {}", self.timeline.title(step.kind), ir.op_name(step.root)), ir[step.root].name_span())
+    }
+
+    /// Goes from step 0 as far as the steps are those of `route`.
+    pub fn follow(&mut self, route: &Route, ir: &mut Ir) {
+        let mut step = 0;
+        while step < route.steps.len()
+            && self.timeline.step(ir)
+            && self.landmark(&self.timeline.steps()[step], ir) == route.steps[step]
+        {
+            step += 1;
+        }
+        self.moment = Moment { step, matched: route.matched && step > 0 && step == route.steps.len() };
     }
 
     pub fn go(&mut self, goal: Goal, settings: &Settings, cx: &mut Context) {

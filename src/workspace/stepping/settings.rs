@@ -1,24 +1,11 @@
 //! What the user has set for stepping. It outlasts any one run.
 
+use super::pattern_text::PatternText;
 use super::protocol::Breakpoint;
 use crate::ir::OpId;
 use crate::rewrite::{Options, Step, Timeline};
 use crate::workspace::cache::Keyed;
 use crate::workspace::snapshot::Reading;
-use crate::workspace::text_map::TextMap;
-
-/// The text of the patterns, and its offsets in the editor.
-#[derive(Default)]
-pub(super) struct PatternText {
-    pub text: String,
-    pub map: TextMap,
-}
-
-impl PatternText {
-    pub fn new(text: String) -> Self {
-        PatternText { map: TextMap::unrelated(&text), text }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Settings {

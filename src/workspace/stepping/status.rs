@@ -41,7 +41,7 @@ fn step_row(timeline: &Timeline, index: usize, settings: &Settings, snapshot: &S
 pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Move]>, labels: &Labels) -> Status {
     let Session { timeline, moment, .. } = session;
     let steps = timeline.steps();
-    let map = &settings.patterns().map;
+    let range = |span| settings.patterns().range(timeline.patterns().files(), span);
     let running = session.destination.is_some();
     let mut fired = vec![Tally::default(); timeline.patterns().all().len()];
     let mut cleanups = [Tally::default(); 3];
@@ -54,12 +54,22 @@ pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Mov
         };
         *tally = Tally { so_far: tally.so_far + usize::from(index < moment.position()), in_all: tally.in_all + 1 };
     }
-    let patterns = timeline.patterns().all().iter().zip(fired).map(|(pattern, fired)| PatternRow {
-        name: pattern.name.clone(),
-        head: map.range(pattern.head),
-        fired,
-        breakpoint: settings.breakpoints.patterns.contains(&pattern.name),
-        missing: pattern.missing.clone(),
+    let patterns = timeline.patterns().all().iter().zip(fired).zip(0..).map(|((pattern, fired), id)| {
+        let head = range(pattern.head).unwrap_or_default();
+        let skipped = timeline
+            .skipped()
+            .iter()
+            .find(|it| it.pattern == id)
+            .map(|it| (format!("it {}", it.reason), Some(it.span)));
+        let missing = pattern.missing.clone().map(|why| (why, pattern.missing_at)).or(skipped);
+        PatternRow {
+            name: pattern.name.clone(),
+            head,
+            fired,
+            breakpoint: settings.breakpoints.patterns.contains(&pattern.name),
+            missing: missing.map(|(why, span)| (why, span.and_then(range).unwrap_or(head))),
+            runs: pattern.missing.is_none(),
+        }
     });
     let row = |index| step_row(timeline, index, settings, labels.snapshot);
     let choice = |&action: &Move| Choice {
@@ -73,7 +83,7 @@ pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Mov
         end: timeline.end().map(|end| Ending {
             kind: end.kind,
             message: end.message.clone(),
-            span: end.span.map(|span| map.range(span)),
+            span: end.span.and_then(range),
         }),
         running,
         rows: (moment.step.saturating_sub(ROW_REACH)..steps.len().min(moment.step + ROW_REACH)).map(row).collect(),
@@ -82,6 +92,8 @@ pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Mov
         cleanups,
         choices: moves.map(|moves| (moves.iter().take(CHOICE_LIMIT).map(choice).collect(), moves.len())),
         fork: timeline.fork().map(|position| position + 1),
+        lines: session.attempt.as_ref().map(|attempt| attempt.status(timeline, settings.patterns(), labels)),
+        language: settings.patterns().language,
     }
 }
 

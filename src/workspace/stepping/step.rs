@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use super::pattern_text::PatternText;
 use super::protocol::{BindingRow, Detail, StepRow};
-use super::settings::PatternText;
 use crate::draw::{MarkKind, Removal};
 use crate::ir::{Changes, Ir, OpId};
 use crate::layout::Target;
-use crate::patterns::pdll;
+use crate::patterns;
 use crate::rewrite::{Binding, Bound, Move, Step, StepKind, Timeline};
 use crate::sort::Sort;
-use crate::source::{Span, shortened};
+use crate::source::{Files, Span, shortened};
 use crate::workspace::context::Context;
 use crate::workspace::diff_line::{DiffLine, diff_lines};
 use crate::workspace::labels::Labels;
@@ -51,9 +51,10 @@ fn neighbours(ir: &Ir, root: OpId) -> Vec<OpId> {
 }
 
 /// `end` is that of the pattern.
-fn binding_row(
+pub(super) fn binding_row(
     labels: &Labels,
-    patterns: &PatternText,
+    text: &PatternText,
+    files: &Files,
     Binding { name, span, bound, .. }: Binding,
     end: u32,
 ) -> BindingRow {
@@ -63,8 +64,8 @@ fn binding_row(
         (Bound::Value(_), &[value]) => (Some(Target::Value(value)), labels.type_text(value, 80)),
         (_, values) => (values.first().map(|&value| Target::Value(value)), String::new()),
     };
-    let mentions = pdll::mentions(&patterns.text, Span { end, ..span });
-    let mentions = mentions.into_iter().map(|span| patterns.map.range(span)).collect();
+    let mentions =
+        patterns::mentions(files, span, end).into_iter().filter_map(|span| text.range(files, span)).collect();
     BindingRow { name, value: shortened(&bound.describe(labels.ir), 120), note, target, mentions }
 }
 
@@ -81,7 +82,10 @@ impl Matched {
             anchor: replaced.or_else(|| self.neighbours.into_iter().find(|&op| ir.is_live(op)).map(|op| [op; 2])),
             kind: step.kind,
             root: step.root,
-            head: step.kind.pattern().map(|id| patterns.map.range(timeline.patterns()[id].head)),
+            head: step
+                .kind
+                .pattern()
+                .and_then(|id| patterns.range(timeline.patterns().files(), timeline.patterns()[id].head)),
             matched: step.matched.clone(),
             bindings: self.bindings,
             changes,
@@ -103,7 +107,10 @@ impl StepView {
         let end = kind.pattern().map_or(0, |id| timeline.patterns()[id].span.end);
         let labels = cx.labels();
         Matched {
-            bindings: bindings.into_iter().map(|binding| binding_row(&labels, patterns, binding, end)).collect(),
+            bindings: bindings
+                .into_iter()
+                .map(|binding| binding_row(&labels, patterns, timeline.patterns().files(), binding, end))
+                .collect(),
             neighbours: neighbours(labels.ir, root),
             before: cx.store.version().clone(),
         }
@@ -123,6 +130,7 @@ impl StepView {
             StepKind::Unreachable => "No branch leads to some of its blocks.".into(),
             StepKind::Fold => "All its operands are constants.".into(),
             StepKind::Cse => "An equal op without effects comes before it.".into(),
+            StepKind::Commit => "The conversion is over, so what it has replaced goes, and casts join the rest.".into(),
             _ if tied_with.is_empty() => String::new(),
             _ => format!("It {}.", timeline.patterns().describe_tie(tied_with)),
         };
@@ -132,6 +140,7 @@ impl StepView {
             bindings: self.bindings.clone(),
             reason,
             counts: self.changes.counts(),
+            has_lines: self.kind.pattern().is_some_and(|id| timeline.patterns()[id].has_lines),
             diff: self.diff.clone(),
         }
     }

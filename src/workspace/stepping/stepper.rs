@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
+use super::lines::Attempt;
+use super::pattern_text::PatternText;
 use super::protocol::{Command, Moment, Update};
-use super::session::{Clock, Session};
-use super::settings::{PatternText, Settings};
+use super::session::{Clock, Route, Session};
+use super::settings::Settings;
 use super::{report, status};
-use crate::draw::MarkKind;
+use crate::draw::{Mark, MarkKind};
 use crate::eval;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::link::{self, History, State};
-use crate::patterns::{Hint, pdll};
-use crate::rewrite::{Move, Patterns, Timeline};
+use crate::patterns::{self, Hint};
+use crate::rewrite::{Move, Patterns, Step, Timeline};
 use crate::source::Span;
 use crate::syntax;
 use crate::workspace::cache::Cache;
@@ -21,7 +23,7 @@ use crate::workspace::feature::Feature;
 use crate::workspace::messages::Pick;
 use crate::workspace::snapshot::{Editable, Origin, Reading, Revision};
 use crate::workspace::targets::exists;
-use crate::workspace::view::mark;
+use crate::workspace::view::{MARK_LIMIT, mark};
 
 #[derive(Default)]
 pub struct Stepper {
@@ -33,6 +35,10 @@ pub struct Stepper {
     session: Option<Session>,
     /// The steps that manual mode offers.
     moves: Cache<(Revision, u64), Vec<Move>>,
+    /// The ops that a conversion has yet to legalize, and those that it has replaced.
+    converted: Cache<(Revision, u64), [Vec<OpId>; 2]>,
+    /// The way to where the user was when they began to edit the patterns.
+    route: Option<Route>,
     is_status_due: bool,
     /// Set from the first slice of checking on. The page hears of it with every answer, as any request may drop a slice.
     is_checking: bool,
@@ -43,22 +49,33 @@ impl Feature for Stepper {
     type Update = Update;
 
     fn handle(&mut self, command: Command, cx: &mut Context) -> Option<Update> {
-        let PatternText { text, map } = self.settings.patterns();
+        let PatternText { text, map, .. } = self.settings.patterns();
         match command {
             Command::Complete { ticket, offset } => {
-                let mut found = pdll::complete(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
+                let mut found = patterns::complete(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
                 found.from = map.range(Span { start: found.from, end: found.from }).start;
                 return Some(Update::Completions(ticket, found));
             }
             Command::Describe { ticket, offset } => {
-                let hint = pdll::describe(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
+                let hint = patterns::describe(text, map.byte(offset), cx.store.ir(), cx.store.dialects());
                 return Some(Update::Hint(ticket, hint.map(|hint| Hint { span: map.range(hint.span), ..hint })));
             }
-            Command::Sketch => return sketch(text, cx).map_err(|reason| cx.notify(reason)).ok().map(Update::Sketched),
+            Command::Sketch(language) => {
+                let ir = cx.store.ir();
+                let made = patterns::sketch(text, language, &cx.view.selection.ops(ir), ir, cx.store.dialects());
+                return made.map_err(|reason| cx.notify(reason)).ok().map(Update::Sketched);
+            }
             Command::Gather(op) => gather(op, cx),
             Command::GatherInputs => gather_inputs(cx),
-            Command::Patterns(text) => self.settings.set_patterns(text),
-            Command::Options(options) => self.settings.set_options(options),
+            Command::Patterns(text) => {
+                // While a pattern is half typed, the steps may be others for a moment.
+                self.route = self.route.take().or_else(|| Some(self.session.as_ref()?.route(cx.store.ir())));
+                self.settings.set_patterns(text);
+            }
+            Command::Options(options) => {
+                self.route = None;
+                self.settings.set_options(options);
+            }
             Command::Break(breakpoint) => {
                 self.settings.breakpoints.toggle(breakpoint, cx.store.reading());
                 self.is_status_due = true;
@@ -80,19 +97,24 @@ impl Feature for Stepper {
             return;
         }
         // The edits of a run on an earlier reading went with its IR.
-        if let Some(session) = self.session.take().filter(|_| self.basis.0 == Some(cx.store.reading())) {
-            session.timeline.abandon(cx.store.edit().ir);
+        match self.session.take().filter(|_| self.basis.0 == Some(cx.store.reading())) {
+            Some(session) => {
+                session.attempt.into_iter().for_each(|attempt| attempt.close(cx));
+                session.timeline.abandon(cx.store.edit().ir);
+            }
+            None => self.route = None,
         }
         self.basis = basis;
         self.is_status_due = true;
         // More dialect tables may have come with the IR, so the patterns are compiled for each reading.
-        let PatternText { text, map } = self.settings.patterns();
-        let patterns = Patterns::compile(text, cx.store.dialects());
-        cx.reply.pattern_problems = Some(map.problems(patterns.diagnostics()));
+        let patterns = Patterns::compile(&self.settings.patterns().text, cx.store.dialects());
+        cx.reply.pattern_problems = Some(self.settings.patterns().problems(&patterns));
         if reading.is_some() {
             let Editable { ir, dialects, .. } = cx.store.edit();
             let timeline = Timeline::new(ir, dialects, patterns.into(), self.settings.options().clone());
-            self.session.insert(Session::new(timeline, self.clock, cx.store)).show(&self.settings, cx);
+            let session = self.session.insert(Session::new(timeline, self.clock, cx.store));
+            self.route.iter().for_each(|route| session.follow(route, cx.store.edit().ir));
+            session.show(&self.settings, cx);
         }
     }
 
@@ -105,13 +127,18 @@ impl Feature for Stepper {
             updates.push(Update::Status(Box::new(self.session.as_ref().map_or_else(status::without_ir, of))));
         }
         if eval::IS_BUILT_IN && self.is_checking {
-            let session = self.session.as_ref().filter(|session| session.destination.is_none());
+            let session = self.session.as_ref().filter(|it| it.destination.is_none() && it.attempt.is_none());
             let status = session.map(|it| it.checks().status(it.moment, it.timeline.steps().len(), cx));
             updates.extend(
                 status.or_else(|| self.session.is_none().then(Default::default)).map(|it| Update::Checks(Box::new(it))),
             );
         }
-        if cx.reply.selection.is_some() {
+        if let Some(Session { attempt: Some(attempt), timeline, .. }) = &self.session {
+            if cx.reply.selection.is_some() {
+                attempt.light(timeline, self.settings.patterns(), cx);
+                updates.push(Update::Report(None));
+            }
+        } else if cx.reply.selection.is_some() {
             self.light(cx);
             self.session.iter().filter(|it| it.destination.is_none()).for_each(|it| it.checks().light(it.moment, cx));
             let ir = cx.store.ir();
@@ -128,15 +155,21 @@ impl Feature for Stepper {
     }
 
     fn save(&mut self, state: &mut State, cx: &mut Context) {
-        let Editable { ir, source, dialects } = cx.store.edit();
-        let record = |Session { timeline, moment, .. }: &mut Session| History {
-            matched: moment.matched,
-            ..link::record(timeline, ir, source, dialects, moment.step)
+        let Some(Session { timeline, moment, attempt, .. }) = &mut self.session else {
+            return state.history = History::default();
         };
-        state.history = self.session.as_mut().map(record).unwrap_or_default();
+        let mut record = |cx: &mut Context| {
+            let Editable { ir, source, dialects } = cx.store.edit();
+            History { matched: moment.matched, ..link::record(timeline, ir, source, dialects, moment.step) }
+        };
+        state.history = match attempt {
+            Some(attempt) => attempt.set_aside(cx, record),
+            None => record(cx),
+        };
     }
 
     fn restore(&mut self, state: &State, cx: &mut Context) -> bool {
+        self.route = None;
         self.settings.set_patterns(state.patterns.clone());
         self.settings.set_options(state.driver.clone());
         self.settings.is_manual = state.manual;
@@ -156,7 +189,29 @@ impl Stepper {
     fn drive(&mut self, command: Command, cx: &mut Context) {
         let Some(session) = &mut self.session else { return };
         let settings = &self.settings;
+        if let Some(attempt) = &mut session.attempt {
+            let line = match command {
+                Command::Prepare { .. } | Command::Check | Command::Insist | Command::Resume | Command::Stop => return,
+                Command::Go(goal) => attempt.line_for(goal),
+                Command::Line(line) => Some(line),
+                _ => None,
+            };
+            self.is_status_due = true;
+            match line {
+                Some(line) => return attempt.seek(line, cx),
+                None => session.attempt.take().into_iter().for_each(|attempt| attempt.close(cx)),
+            }
+        }
         match command {
+            Command::Enter(action) if session.destination.is_none() => {
+                session.attempt = Attempt::start(&mut session.timeline, action, cx)
+            }
+            Command::EnterStep if session.moment.step > 0 && session.destination.is_none() => {
+                session.moment.matched = true;
+                session.show(settings, cx);
+                let Step { kind, root, .. } = session.timeline.steps()[session.moment.step - 1];
+                session.attempt = Attempt::start(&mut session.timeline, Move { kind, root }, cx);
+            }
             Command::Prepare { backward } => return session.prepare(backward, cx),
             Command::Check | Command::Insist if eval::IS_BUILT_IN => {
                 self.is_checking = true;
@@ -188,23 +243,40 @@ impl Stepper {
             }
             _ => return,
         }
+        self.route = None;
         self.is_status_due = true;
     }
 
     /// In manual mode, every step that could be taken here.
     fn moves(&mut self, cx: &mut Context) -> Option<Rc<Vec<Move>>> {
-        let session =
-            self.session.as_mut().filter(|session| self.settings.is_manual && session.destination.is_none())?;
+        let session = self
+            .session
+            .as_mut()
+            .filter(|session| self.settings.is_manual && session.destination.is_none() && session.attempt.is_none())?;
         let key = (cx.store.revision(), self.settings.revision());
         Some(self.moves.get(key, || session.timeline.moves(cx.store.edit().ir)))
+    }
+
+    fn conversion_marks(&mut self, cx: &mut Context) -> Vec<Mark> {
+        let Some(Session { timeline, destination: None, .. }) = &mut self.session else { return Vec::new() };
+        let key = (cx.store.revision(), self.settings.revision());
+        let ops = self
+            .converted
+            .get(key, || [timeline.illegal_ops(cx.store.edit().ir), timeline.replaced_ops(cx.store.ir())]);
+        let kinds = ops.iter().zip([(MarkKind::Error, "illegal"), (MarkKind::Removed, "replaced")]);
+        kinds
+            .flat_map(|(ops, (kind, label))| {
+                ops.iter().take(MARK_LIMIT).map(move |&op| mark(Target::Op(op), kind, label))
+            })
+            .collect()
     }
 
     /// Marks the present step, the op at which the run fails, breakpoints, the gathered ops and the choices.
     fn light(&mut self, cx: &mut Context) {
         let moves = self.moves(cx);
+        let mut own = self.conversion_marks(cx);
         let ir = cx.store.ir();
         let marks = &mut cx.reply.marks;
-        let mut own = Vec::new();
         if let Some(session) = self.session.as_ref().filter(|session| session.destination.is_none()) {
             let Session { timeline, moment, .. } = session;
             session.step().inspect(|step| step.light(moment.matched, cx.store, marks));
@@ -242,17 +314,4 @@ fn gather_inputs(cx: &mut Context) {
     let producers = ops.iter().flat_map(|&op| ir[op].operands()).filter_map(|value| ir[value].defining_op());
     cx.view.selection.gathered = ops.iter().copied().chain(producers).collect();
     cx.resend_selection();
-}
-
-/// What to add to `text` for a pattern that matches the selected ops.
-fn sketch(text: &str, cx: &Context) -> Result<String, String> {
-    let ir = cx.store.ir();
-    let pattern = pdll::sketch(ir, cx.store.dialects(), &cx.view.selection.ops(ir), text)?;
-    let gap = match text.chars().last() {
-        None => "",
-        Some('\n') => "\n",
-        Some(_) => "\n\n",
-    };
-    let include = if text.contains("prelude.pdll\"") { "" } else { "#include \"prelude.pdll\"\n\n" };
-    Ok(format!("{gap}{include}{pattern}"))
 }
