@@ -182,7 +182,8 @@ fn the_examples_in_drr_and_cpp_merge_transposes() {
 
 #[test]
 fn the_list_of_the_cpp_api_is_what_the_interpreter_has() {
-    let dialects = Dialects::bundled_for(&["scf.if tensor.dim memref.dim cf.br complex.re linalg.fill arith.addi func.call"]);
+    let dialects =
+        Dialects::bundled_for(&["scf.if tensor.dim memref.dim cf.br complex.re linalg.fill arith.addi func.call"]);
     let mut text = "# The C++ API\n\nThese are the functions that [C++ patterns](cpp.md) and the C++ inside DRR can call. A class has those of its \
         bases too.\nThe accessors and builders of ops come from the dialect tables, and are not listed.\n\n\
         A test makes this list from the declarations that the interpreter runs.\n\n| In | Functions |\n| --- | --- |\n".to_owned();

@@ -138,10 +138,12 @@ pub(crate) fn transformed(transform: Transform, ty: TypeId, context: &mut Contex
 }
 
 /// The result types of an op with these operand types and attributes, if they all follow from the table.
+/// `constants` has the value of each operand that is one, if that is known.
 pub(crate) fn infer_results(
     ir: &mut Ir,
     def: &OpDef,
     operands: &[Option<TypeId>],
+    constants: &[Option<AttrId>],
     attrs: [AttrId; 2],
     read_type: ReadType,
 ) -> Option<Vec<TypeId>> {
@@ -157,7 +159,8 @@ pub(crate) fn infer_results(
     let results = def.results.iter().zip(&typing.groups[def.operands.len()..]);
     let follows = results.map(|(slot, types)| types.get(0).filter(|_| slot.arity == Arity::One)).collect();
     let Some((rule, names)) = &def.inference else { return follows };
-    let input = |name: &String| match def.var(name)? {
+    let input = |name: &String| match def.var(name.trim_start_matches('*'))? {
+        Var::Operand(index) if name.starts_with('*') => Some(Input::Attr(*constants.get(index)?)),
         Var::Operand(index) if let Types::Each(types) = &typing.groups[index] => Some(Input::Operands(types.clone())),
         Var::Attr(_) => Some(Input::Attr(attrs.into_iter().find_map(|dict| ir.context.lookup(dict, name)))),
         _ => None,

@@ -19,11 +19,6 @@ pub enum Folded {
     Constants(String, Vec<AttrId>),
 }
 
-/// The constant that an op with one result comes to.
-pub fn fold(ir: &mut Ir, op: OpId) -> Option<AttrId> {
-    if let [only] = constants(ir, op, row_of(ir, op).ok()?)?[..] { Some(only) } else { None }
-}
-
 /// What `op` can be replaced by, as its dialect would fold it.
 pub fn fold_op(ir: &mut Ir, op: OpId) -> Option<Folded> {
     let row = row_of(ir, op).ok()?;

@@ -34,6 +34,6 @@ pub(crate) use compare::{Change, check_change};
 pub use compare::{Check, Counterexample, Effort, Input, Verdict, check_functions, common_functions};
 pub(crate) use constants::{constant, elementwise};
 pub use data::{Element, Scalar, Stop, StopKind, Tensor, Value};
-pub use fold::{Folded, fold, fold_op};
+pub use fold::{Folded, fold_op};
 pub use record::{Record, Seen};
 pub use run::{BadInput, Inputs, RUN_WORK, Run, arguments, entry_point, functions};

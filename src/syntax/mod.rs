@@ -138,7 +138,16 @@ pub fn set_new_attributes(ir: &mut Ir, def: Option<&OpDef>, new: &mut NewOp, att
 /// The result types of an op that is about to be created, if they all follow from its operands and attributes.
 pub(crate) fn infer_result_types(ir: &mut Ir, def: &OpDef, new: &NewOp) -> Option<Vec<TypeId>> {
     let operands: Vec<_> = new.operands.iter().map(|&value| ir[value].ty()).collect();
-    let types =
-        crate::dialect::infer::infer_results(ir, def, &operands, [new.properties, new.attributes], text::read_type);
+    // Only a constant has no operands and holds its result in `value`.
+    let constant = |op| ir.attr(op, "value").filter(|_| ir[op].operands().len() == 0);
+    let constants: Vec<_> = new.operands.iter().map(|&value| constant(ir[value].defining_op()?)).collect();
+    let types = crate::dialect::infer::infer_results(
+        ir,
+        def,
+        &operands,
+        &constants,
+        [new.properties, new.attributes],
+        text::read_type,
+    );
     types.filter(|types| !types.is_empty())
 }

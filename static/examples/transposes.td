@@ -9,14 +9,18 @@ def UndoEachOther : Constraint<CPred<[{
     [&](int64_t i) { return $0[$1[i]] == i; })
 }]>>;
 
+def AccuracyOf : NativeCodeCall<[{
+  $0.getDefiningOp()->getAttr("result_accuracy")
+}]>;
+
 // tanh works element by element, so two
 // transposes around it that undo each other can go.
 def CancelTransposes : Pat<
   (StableHLO_TransposeOp
     (StableHLO_TanhOp:$tanh
-      (StableHLO_TransposeOp:$before $x, $p), $accuracy),
+      (StableHLO_TransposeOp:$before $x, $p), $_),
     $q),
-  (StableHLO_TanhOp $x, $accuracy),
+  (StableHLO_TanhOp $x, (AccuracyOf $tanh)),
   [(UndoEachOther $p, $q),
    (HasOneUse $before), (HasOneUse $tanh)]>;
 

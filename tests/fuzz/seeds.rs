@@ -56,10 +56,16 @@ fn rewrites() -> Vec<(String, String)> {
 
 /// Patterns in C++ or in DRR, each with IR that they apply to.
 fn interpreted() -> Vec<String> {
-    let cases = entries("tests/rewrite/cases").into_iter().flat_map(|case| ["patterns.cpp", "patterns.td"].map(|name| (case.join(name), case.join("input.mlir"))));
+    let cases = entries("tests/rewrite/cases")
+        .into_iter()
+        .flat_map(|case| ["patterns.cpp", "patterns.td"].map(|name| (case.join(name), case.join("input.mlir"))));
     let examples = entries("static/examples").into_iter().map(|path| (path.clone(), path.with_extension("mlir")));
     let is_wanted = |path: &PathBuf| path.exists() && path.extension().is_some_and(|it| it == "cpp" || it == "td");
-    cases.chain(examples).filter(|it| is_wanted(&it.0)).map(|(patterns, ir)| load(patterns) + THEN_IR + &load(ir)).collect()
+    cases
+        .chain(examples)
+        .filter(|it| is_wanted(&it.0))
+        .map(|(patterns, ir)| load(patterns) + THEN_IR + &load(ir))
+        .collect()
 }
 
 /// A few dumps at a time, since a whole log is too slow to fuzz with.

@@ -44,7 +44,8 @@ fn why_not_points_at_the_node_the_constraint_or_the_expression() {
           at `cast<ShapedType>($0.getType()).getRank() == 4`
         Helper: the constraint does not hold: `value.hasOneUse()` is false
           at `value.hasOneUse()`
-    "#]].assert_eq(&with_helpers(patterns, helpers).why(3));
+    "#]]
+    .assert_eq(&with_helpers(patterns, helpers).why(3));
 }
 
 #[test]
@@ -56,7 +57,8 @@ fn a_missing_helper_is_named_and_the_others_run() {
     expect![[r#"
         Needy: it needs `isMask`, which is not defined
           at `isMask`
-    "#]].assert_eq(&without.missing());
+    "#]]
+    .assert_eq(&without.missing());
     assert_eq!(without.trace(), "Plain arith.andi\n");
     let with =
         with_helpers(patterns, "static bool isMask(Value value) { return isa<BlockArgument>(value); }").finished();
@@ -70,7 +72,8 @@ fn a_helper_that_a_helper_needs_is_named_too() {
     expect![[r#"
         P: it needs `inner`, which is not defined
           at `inner`
-    "#]].assert_eq(&with_helpers(patterns, "bool outer(Value value) { return !inner(value); }").missing());
+    "#]]
+    .assert_eq(&with_helpers(patterns, "bool outer(Value value) { return !inner(value); }").missing());
 }
 
 #[test]
@@ -96,7 +99,8 @@ fn mistakes_are_errors_in_their_place() {
           at `(Arith_OrIOp $a)`
         `Arith_AndOp` is not defined; did you mean `Arith_AndIOp`?
           at `Arith_AndOp`
-    "#]].assert_eq(&said);
+    "#]]
+    .assert_eq(&said);
 }
 
 #[test]

@@ -131,7 +131,11 @@ fn structure(ir: &Ir) -> String {
     for op in ir.all_ops() {
         let operands: Vec<_> = ir[op].operands().map(|value| numbers.get(&value)).collect();
         let successors: Vec<_> = ir[op].successors().iter().map(|to| block_number(Some(to.block))).collect();
-        let attrs = [ir[op].properties(), ir[op].attributes()].map(|dict| ir.context.attr_text(dict));
+        let mut attrs = [ir[op].properties(), ir[op].attributes()].map(|dict| ir.context.attr_text(dict));
+        // A new function is printed with its properties in `{...}`, from where MLIR takes them too.
+        if ir.op_name(op) == "func.func" && attrs[0] == "{}" {
+            attrs.reverse();
+        }
         let types: Vec<_> = ir[op].results().iter().map(|&v| ir[v].ty().map(|ty| ir.context.type_text(ty))).collect();
         let block = block_number(ir[op].block());
         writeln!(text, "{block:?} {} {operands:?} {successors:?} {attrs:?} {types:?}", ir.op_name(op)).unwrap();

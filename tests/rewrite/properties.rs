@@ -69,7 +69,7 @@ fn a_run_in_slices_takes_the_same_steps() {
 #[test]
 fn damaged_patterns_give_diagnostics_within_their_text() {
     let mut random = Rng::with_seed(7);
-    for case in entries("tests/rewrite/cases") {
+    for case in entries("tests/rewrite/cases").into_iter().filter(|case| case.join("patterns.pdll").exists()) {
         let (source, whole) = (load(case.join("input.mlir")), load(case.join("patterns.pdll")));
         let dialects = Dialects::bundled_for(&[&source, &whole]);
         let (ir, words) =

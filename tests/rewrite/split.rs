@@ -9,11 +9,22 @@ const PASS: &str = "struct S { LogicalResult matchAndRewrite(); };\n";
 
 #[test]
 fn joining_and_splitting_keep_every_file() {
-    let parts = [Part::new("a.td", DRR), Part { is_helper: true, ..Part::new("my pass.cc", "int x;") }, Part::new("Pasted", PASS)];
+    let parts = [
+        Part::new("a.td", DRR),
+        Part { is_helper: true, ..Part::new("my pass.cc", "int x;") },
+        Part::new("Pasted", PASS),
+    ];
     let text = join(&parts);
     for text in [text.clone(), text.replace('\n', "\r\n")] {
         let found: Vec<_> = split(&text).iter().map(|it| (it.name, it.is_helper, it.text.replace('\r', ""))).collect();
-        assert_eq!(found, [("a.td", false, DRR.into()), ("my_pass.cc", true, "int x;\n".into()), ("patterns3.cpp", false, PASS.into())]);
+        assert_eq!(
+            found,
+            [
+                ("a.td", false, DRR.into()),
+                ("my_pass.cc", true, "int x;\n".into()),
+                ("patterns3.cpp", false, PASS.into())
+            ]
+        );
     }
     assert_eq!(join(&parts[..1]), DRR);
     assert_eq!(split("//--- a comment\n//--- notes\nPattern => erase op<>;").len(), 1);
@@ -30,7 +41,10 @@ fn a_file_joins_the_patterns_that_it_serves() {
 fn a_folder_gives_only_what_is_included() {
     let folder = [("p/util/Rules.td", "include \"util/Base.td\"\n"), ("p/util/Base.td", "\n"), ("p/Other.td", "\n")];
     let text = with_files(DRR, &[], &folder.map(|(name, text)| Source::new(name, text)));
-    assert_eq!(split(&text).iter().map(|part| part.name).collect::<Vec<_>>(), ["", "p/util/Rules.td", "p/util/Base.td"]);
+    assert_eq!(
+        split(&text).iter().map(|part| part.name).collect::<Vec<_>>(),
+        ["", "p/util/Rules.td", "p/util/Base.td"]
+    );
 }
 
 #[test]

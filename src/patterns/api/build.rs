@@ -15,6 +15,7 @@ use super::rewriter::BuilderId;
 use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, unsupported};
 use crate::dialect::classes::{AttrClass, Presence};
 use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SlotType, Trait, TypeRule, Var};
+use crate::eval::Folded;
 use crate::ir::{Attr, AttrId, BlockId, Location, NamedAttr, NewOp, OpId, Successor, TypeId, ValueId};
 use crate::syntax;
 
@@ -322,8 +323,18 @@ fn inferred_types(ir: &mut crate::ir::Ir, def: &OpDef, new: &NewOp) -> Option<Ve
         .or_else(|| of_constant(ir))
 }
 
-fn fold(machine: &mut Machine<Api>, op: OpId) -> Option<AttrId> {
-    crate::eval::fold(machine.host.rewriter.ir, op)
+/// What stands for the one result of `op`, if it folds.
+fn fold(machine: &mut Machine<Api>, builder: BuilderId, op: OpId) -> Result<Option<ValueId>> {
+    let (name, value) = match crate::eval::fold_op(machine.host.rewriter.ir, op) {
+        Some(Folded::Operand(operand)) => return Ok(Some(operand)),
+        Some(Folded::Constants(name, values)) if values.len() == 1 => (name, values[0]),
+        _ => return Ok(None),
+    };
+    let attrs = vec![NamedAttr { name: machine.context().name("value"), value }];
+    let types = machine.context().type_of(value).map(|ty| vec![ty]);
+    let state = OpState { location: machine.ir()[op].location(), types, attrs, ..OpState::default() };
+    let constant = machine.create_op(builder, &name, state)?;
+    Ok(machine.ir()[constant].results().first().copied())
 }
 
 natives! {
@@ -355,7 +366,7 @@ natives! {
         let ranges = m.host.rewriter.dialects.op(m.ir().op_name(op)).and_then(|def| def.result_ranges(m.ir(), op));
         m.ir()[op].results()[nth(ranges.or_unsupported("needs the results that a table declares")?.into_iter(), group, "group")?].to_vec()
     };
-    "Attribute __fold(Operation *op)" => |m, op: OpId| fold(m, op);
+    "Value OpBuilder::__fold(Operation *op)" => |m, builder: BuilderId, op: OpId| fold(m, builder, op)?;
 
     "__Adaptor::__Adaptor(ValueRange operands, Operation *op)" => |m, operands: Vec<ValueId>, op: Handle| {
         m.charge(16)?;

@@ -136,7 +136,7 @@ impl Structure<'_, '_> {
         let def = self.reader.def(self.head.name)?;
         let operands: Vec<_> =
             self.operands().into_iter().map(|index| self.known_type(index).map(|(ty, _)| ty)).collect();
-        let types = infer_results(self.reader.parser.ir, def, &operands, [attributes; 2], read_type)?;
+        let types = infer_results(self.reader.parser.ir, def, &operands, &[], [attributes; 2], read_type)?;
         (types.len() == count).then(|| types.into_iter().map(|ty| Some((ty, Strong))).collect())
     }
 

@@ -152,15 +152,14 @@ struct OpBuilder : Builder {
   Operation *create(Location location, StringAttr name, ValueRange operands, TypeRange types = {}, ArrayRef<NamedAttribute> attributes = {}, BlockRange successors = {}) {
     return __create(location, name, operands, types, attributes, successors, 0);
   }
-  // Only constants are folded, where MLIR knows more ways.
+  // As `--fold` does, where MLIR knows more ways.
   template <typename Op> auto createOrFold(auto... arguments) {
     Op op = create<Op>(arguments...);
     if (op->getNumResults() != 1) return op;
-    Attribute folded = __fold(op);
+    Value folded = __fold(op);
     if (!folded) return op.getResult(0);
-    Value constant = __create(op.getLoc(), "arith.constant", {}, op.getType(), getNamedAttr("value", folded), {}, 0)->getResult(0);
     op->erase();
-    return constant;
+    return folded;
   }
   Operation *clone(Operation &op, IRMapping &mapping = IRMapping()) { return __clone(op, mapping, true); }
   Operation *cloneWithoutRegions(Operation &op, IRMapping &mapping = IRMapping()) { return __clone(op, mapping, false); }

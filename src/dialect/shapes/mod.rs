@@ -1,5 +1,7 @@
 //! The rules by which a builder or `inferReturnTypes` works out the type of a result. A table names one with `infer`.
 
+mod by_operand;
+
 use super::broadcast;
 use crate::ir::{Attr, AttrId, Context, Dim, Shaped, Type, TypeId};
 
@@ -33,6 +35,13 @@ pub(super) const SHAPE_RULES: &[(&str, ShapeRule)] = &[
     ("tuple", ShapeRule(|context, inputs| Some(context.ty(Type::Tuple(types(inputs).collect()))))),
     ("member", ShapeRule(member)),
     ("dimension-size", ShapeRule(dimension_size)),
+    ("transpose-by", ShapeRule(by_operand::transpose)),
+    ("reshape-by", ShapeRule(by_operand::reshape)),
+    ("expand-by", ShapeRule(by_operand::expand)),
+    ("reduce-by", ShapeRule(by_operand::reduce)),
+    ("fill", ShapeRule(by_operand::fill)),
+    ("range", ShapeRule(by_operand::range)),
+    ("gather", ShapeRule(by_operand::gather)),
 ];
 
 fn types(inputs: &[Input]) -> impl Iterator<Item = TypeId> {
