@@ -90,7 +90,8 @@ impl Dominance {
                 for mut other in predecessors[block].iter().copied() {
                     while other != common && (other < common || climbed_for[other] != block) {
                         if other > common {
-                            (climbed_for[other], other) = (block, parents[other]);
+                            climbed_for[other] = block;
+                            other = parents[other];
                         } else {
                             common = parents[common];
                         }

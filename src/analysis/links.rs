@@ -1,7 +1,7 @@
 //! Where an operand is only passed on: into a region, a block or a callee, or out of one.
 
 use super::Symbols;
-use crate::dialect::rules::{Alignment, End, Flow, Holder, Place};
+use crate::dialect::rules::{Alignment, End, Flow, FlowEnd, Holder};
 use crate::dialect::{Dialects, OpDef, Trait, Var, ranges};
 use crate::ir::{Ir, OpId, RegionId, Use, ValueId};
 use std::ops::Range;
@@ -108,17 +108,17 @@ impl Flows<'_> {
             self.regions(holder).into_iter().flat_map(given).collect::<Vec<_>>()
         };
         let mut sources = match &end.place {
-            Place::Own(var) => self
+            FlowEnd::Own(var) => self
                 .range(*var)
                 .map(|range| Source { uses: uses_of(op, range), op, callee: None })
                 .into_iter()
                 .collect(),
-            Place::Yields(holder) => yields(holder),
-            Place::AllYields(var) => {
+            FlowEnd::Yields(holder) => yields(holder),
+            FlowEnd::AllYields(var) => {
                 let uses = yields(&Holder::Region(*var)).into_iter().flat_map(|source| source.uses).collect();
                 vec![Source { uses, op, callee: None }]
             }
-            Place::Args(_) | Place::Origin(_) => Vec::new(),
+            FlowEnd::Args(_) | FlowEnd::Origin(_) => Vec::new(),
         };
         for source in &mut sources {
             source.uses.retain(|at| !ir[at.op].operand(at.index as usize).is_some_and(|value| self.is_control(value)));
@@ -134,16 +134,16 @@ impl Flows<'_> {
             is_args: false,
         };
         match &end.place {
-            Place::Own(var) => {
+            FlowEnd::Own(var) => {
                 self.range(*var).map(|range| results(&ir[self.op].results()[range])).into_iter().collect()
             }
-            Place::Args(holder) => {
+            FlowEnd::Args(holder) => {
                 let args = |(region, callee): (RegionId, _)| {
                     Some(Sink { values: ir[*ir[region].blocks().first()?].args().to_vec(), callee, is_args: true })
                 };
                 self.regions(holder).into_iter().filter_map(args).collect()
             }
-            Place::Origin(var) => {
+            FlowEnd::Origin(var) => {
                 let origins = self
                     .range(*var)
                     .into_iter()
@@ -151,7 +151,7 @@ impl Flows<'_> {
                     .filter_map(|index| ir[ir[self.op].operand(index)?].defining_op());
                 origins.map(|origin| results(ir[origin].results())).collect()
             }
-            Place::Yields(_) | Place::AllYields(_) => Vec::new(),
+            FlowEnd::Yields(_) | FlowEnd::AllYields(_) => Vec::new(),
         }
     }
 

@@ -132,7 +132,7 @@ impl Walk<'_> {
         let mut uses: Vec<_> = self.ir.uses(value).collect();
         uses.order_by_key(|at| (self.ir[at.op].span().map_or(u32::MAX, |span| span.start), at.index));
         for at in uses {
-            let hop = self.list(value, at, parent, self.destiny(at));
+            let hop = self.list(value, at, parent, self.fate_of_use(at));
             self.waiting
                 .extend(self.by_use.get(&at).into_iter().flatten().filter(is_followed).map(|&link| (entry, link, hop)));
         }
@@ -191,7 +191,7 @@ impl Walk<'_> {
         links.into_iter().flatten().any(|link| self.options.casts || !link.is_cast)
     }
 
-    fn destiny(&self, at: Use) -> Fate {
+    fn fate_of_use(&self, at: Use) -> Fate {
         let is_exit =
             self.ir[at.op].successors().is_empty() && self.dialects.op_has(self.ir.op_name(at.op), Trait::Terminator);
         match self.ir.parent(at.op).filter(|_| is_exit) {

@@ -186,10 +186,12 @@ pub enum ExprKind {
     /// `pattern...`, with the names in it, of which some are packs.
     Expansion(Box<Expr>, Vec<Symbol>),
     /// What stands before and after the dots of `(pattern op ... op initial)`, each with the names in it.
-    Fold(Operator, Box<[Option<(Expr, Vec<Symbol>)>; 2]>),
+    Fold(Operator, Box<[FoldSide; 2]>),
     SizeOf(TypeExpr),
     SizeOfPack(Symbol),
 }
+
+pub type FoldSide = Option<(Expr, Vec<Symbol>)>;
 
 pub struct Lambda {
     pub function: Rc<Function>,

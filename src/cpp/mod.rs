@@ -31,4 +31,4 @@ pub use run::{Call, Decision, Host, Leniency, MAX_DEPTH, MAX_ELEMENTS, MAX_STEPS
 pub use stop::{NOWHERE, Placed, Result, Stop, StopKind, fault, over_limit, unsupported};
 pub use symbol::Symbol;
 pub use types::{ClassId, Container, IntType, Type};
-pub use value::{Handle, Place, Value};
+pub use value::{Handle, Lvalue, Value};

@@ -27,11 +27,11 @@ pub enum Value {
     String(Rc<str>),
     Aggregate(Rc<Aggregate>),
     Handle(Handle),
-    Pointer(Place),
+    Pointer(Lvalue),
     Iterator(Rc<Cursor>),
     Callable(Rc<Callable>),
     /// An lvalue. [`Value::load`] gives what is there.
-    Ref(Place),
+    Ref(Lvalue),
     /// What a local alias holds.
     Type(Rc<Type>),
     /// What could not be worked out, and why. Using it stops the code.
@@ -69,7 +69,7 @@ pub struct Aggregate {
 
 #[derive(Clone)]
 pub struct Cursor {
-    pub container: Place,
+    pub container: Lvalue,
     /// Counted from the end if it is reversed.
     pub index: i64,
     pub is_reversed: bool,
@@ -93,28 +93,28 @@ pub struct Local {
 struct Variable(RefCell<Value>);
 
 #[derive(Clone)]
-pub struct Place {
+pub struct Lvalue {
     variable: Rc<Variable>,
     path: Option<Rc<Vec<u32>>>,
 }
 
 const DANGLING: &str = "uses a reference to an element that is no longer there";
 
-impl Place {
+impl Lvalue {
     pub fn new(value: Value) -> Self {
-        Place { variable: Rc::new(Variable(RefCell::new(value))), path: None }
+        Lvalue { variable: Rc::new(Variable(RefCell::new(value))), path: None }
     }
 
-    pub fn item(&self, index: usize) -> Place {
+    pub fn item(&self, index: usize) -> Lvalue {
         let path = self.steps().iter().copied().chain([index as u32]).collect();
-        Place { variable: self.variable.clone(), path: Some(Rc::new(path)) }
+        Lvalue { variable: self.variable.clone(), path: Some(Rc::new(path)) }
     }
 
     fn steps(&self) -> &[u32] {
         self.path.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    pub fn is_same(&self, other: &Place) -> bool {
+    pub fn is_same(&self, other: &Lvalue) -> bool {
         Rc::ptr_eq(&self.variable, &other.variable) && self.steps() == other.steps()
     }
 
@@ -182,8 +182,8 @@ impl Value {
     }
 
     /// Where it is; for a temporary, a new variable.
-    pub fn into_place(self) -> Place {
-        if let Value::Ref(place) = self { place } else { Place::new(self) }
+    pub fn into_lvalue(self) -> Lvalue {
+        if let Value::Ref(place) = self { place } else { Lvalue::new(self) }
     }
 
     /// None unless it is an aggregate.

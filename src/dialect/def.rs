@@ -3,7 +3,7 @@
 use super::classes::Argument;
 use super::constraint::Constraint;
 use super::format::{Element, Param};
-use super::rules::{Accepted, Flow, Holder, Place};
+use super::rules::{Accepted, Flow, FlowEnd, Holder};
 use super::shapes::ShapeRule;
 use crate::ir::{AttrId, Context, Ir, OpId};
 use std::ops::Range;
@@ -311,7 +311,7 @@ impl OpDef {
     /// The attributes that name a function which it calls.
     pub(crate) fn callees(&self) -> impl Iterator<Item = &str> {
         self.flows.iter().flat_map(|flow| flow.to.iter().chain([&flow.from])).filter_map(|end| match &end.place {
-            Place::Args(Holder::Callee(name)) | Place::Yields(Holder::Callee(name)) => Some(name.as_str()),
+            FlowEnd::Args(Holder::Callee(name)) | FlowEnd::Yields(Holder::Callee(name)) => Some(name.as_str()),
             _ => None,
         })
     }

@@ -55,7 +55,8 @@ impl<'d> Typing<'d> {
             if let (SlotType::Fixed(text), Types::Unknown) = (&slot.ty, &group)
                 && let Some(ty) = read_type(ir, text)
             {
-                (*group, is_changed) = (Types::All(ty), true);
+                *group = Types::All(ty);
+                is_changed = true;
             }
         }
         if is_changed {

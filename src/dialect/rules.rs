@@ -13,12 +13,12 @@ pub(crate) struct Flow {
 
 #[derive(Clone, Debug)]
 pub(crate) struct End {
-    pub place: Place,
+    pub place: FlowEnd,
     pub alignment: Alignment,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Place {
+pub(crate) enum FlowEnd {
     /// Operands or results of the op.
     Own(Var),
     /// The arguments of the entry block of a region, or of the function that an attribute names.
@@ -54,7 +54,7 @@ pub(super) fn read_flow(def: &OpDef, words: &[&str]) -> Result<Flow, String> {
     let [from, arrow @ ("->" | "=>"), to @ ..] = words else { return Err("expected `flow FROM -> TO...`".into()) };
     let (from, to) = (read_end(def, from)?, to.iter().map(|word| read_end(def, word)).collect::<Result<Vec<_>, _>>()?);
     let is_source = |end: &End| {
-        matches!(end.place, Place::Own(Var::Operand(_) | Var::Operands) | Place::Yields(_) | Place::AllYields(_))
+        matches!(end.place, FlowEnd::Own(Var::Operand(_) | Var::Operands) | FlowEnd::Yields(_) | FlowEnd::AllYields(_))
     };
     if !is_source(&from) || to.is_empty() || to.iter().any(is_source) {
         return Err("a flow goes from operands or `.yields` to results, `.args` or `.origin`".into());
@@ -84,11 +84,11 @@ fn read_end(def: &OpDef, word: &str) -> Result<End, String> {
         _ => None,
     };
     let place = match (part, var, holder) {
-        ("", Some(var @ (Var::Operand(_) | Var::Result(_) | Var::Operands | Var::Results)), _) => Place::Own(var),
-        ("args", _, Some(holder)) => Place::Args(holder),
-        ("yields", _, Some(holder)) => Place::Yields(holder),
-        ("all-yields", _, Some(Holder::Region(var))) => Place::AllYields(var),
-        ("origin", Some(var @ Var::Operand(_)), _) => Place::Origin(var),
+        ("", Some(var @ (Var::Operand(_) | Var::Result(_) | Var::Operands | Var::Results)), _) => FlowEnd::Own(var),
+        ("args", _, Some(holder)) => FlowEnd::Args(holder),
+        ("yields", _, Some(holder)) => FlowEnd::Yields(holder),
+        ("all-yields", _, Some(Holder::Region(var))) => FlowEnd::AllYields(var),
+        ("origin", Some(var @ Var::Operand(_)), _) => FlowEnd::Origin(var),
         _ => {
             return Err(format!(
                 "`{place}` is no operand or result, nor the `.args` or `.yields` of a region or `@attribute`"

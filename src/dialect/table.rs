@@ -275,8 +275,15 @@ impl Table {
                 let is_shorter = words.len() < slots.len();
                 *slots = words.iter().map(|word| read_slot(word)).collect();
                 if is_shorter {
-                    (def.type_rules, def.passes, def.format, def.flows, def.accepts) = Default::default();
-                    (def.same_elements, def.reads, def.writes, def.requires) = Default::default();
+                    def.type_rules = Default::default();
+                    def.passes = Default::default();
+                    def.format = Default::default();
+                    def.flows = Default::default();
+                    def.accepts = Default::default();
+                    def.same_elements = Default::default();
+                    def.reads = Default::default();
+                    def.writes = Default::default();
+                    def.requires = Default::default();
                 }
             }
             ("attrs", _) => words.iter().try_for_each(|word| self.define_attr(def, word, None))?,

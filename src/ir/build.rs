@@ -73,12 +73,14 @@ impl Ir {
 
     pub(crate) fn name_value(&mut self, value: ValueId, name: ValueName, span: Span) {
         let value = &mut self.values[value];
-        (value.name, value.span) = (Some(name), span);
+        value.name = Some(name);
+        value.span = span;
     }
 
     pub(crate) fn set_value_type(&mut self, value: ValueId, ty: Option<TypeId>, source: TypeSource) {
         let value = &mut self.values[value];
-        (value.ty, value.type_source) = (ty, source);
+        value.ty = ty;
+        value.type_source = source;
     }
 
     pub(crate) fn set_value_location(&mut self, value: ValueId, location: AttrId) {
@@ -172,7 +174,8 @@ impl Ir {
 
     pub(crate) fn set_block_spans(&mut self, block: BlockId, header: Option<Span>, body: Span) {
         let block = &mut self.blocks[block];
-        (block.header, block.body) = (header, Some(body));
+        block.header = header;
+        block.body = Some(body);
     }
 
     pub(crate) fn add_argument(&mut self, block: BlockId, ty: Option<TypeId>) -> ValueId {

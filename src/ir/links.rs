@@ -22,7 +22,8 @@ impl Ir {
             self.operand_mut(next).previous = Some(at);
         }
         let operand = self.operand_mut(at);
-        (operand.previous, operand.next) = (previous, next);
+        operand.previous = previous;
+        operand.next = next;
     }
 
     /// Takes an operand out of its value's use list, and returns the use that was before it.
@@ -54,7 +55,9 @@ impl Ir {
             None => self.blocks[block].first = Some(op),
         }
         let data = &mut self.ops[op];
-        (data.block, data.previous, data.next) = (Some(block), previous, next);
+        data.block = Some(block);
+        data.previous = previous;
+        data.next = next;
         self.assign_order(op, previous.map_or(0, |previous| self[previous].order));
     }
 
@@ -83,7 +86,8 @@ impl Ir {
             if gap > count * count {
                 break gap / (count + 1);
             }
-            (count, end) = (count + 1, self[bound].next);
+            count += 1;
+            end = self[bound].next;
         };
         let mut at = Some(op);
         for position in 1..=count {

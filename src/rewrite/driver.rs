@@ -100,7 +100,9 @@ impl Driver {
                 }
                 Phase::BetweenSweeps => {
                     let holders = self.worklist.fill(ir, is_top_down);
-                    (self.phase, self.sweeps, self.changed) = (Phase::Pruning(holders), self.sweeps + 1, false);
+                    self.phase = Phase::Pruning(holders);
+                    self.sweeps += 1;
+                    self.changed = false;
                 }
                 Phase::Pruning(holders) => match holders.pop() {
                     Some(op) => {
@@ -113,7 +115,8 @@ impl Driver {
                             self.worklist.fill(ir, is_top_down);
                         }
                         self.loops = LoopDetector::new(self.worklist.len());
-                        (self.phase, self.known) = (Phase::Visiting, KnownOps::default());
+                        self.phase = Phase::Visiting;
+                        self.known = KnownOps::default();
                     }
                 },
                 Phase::Visiting => match self.worklist.pop() {

@@ -217,7 +217,8 @@ impl Timeline {
         self.split_off().discard(ir);
         self.branch.steps.extend(steps);
         self.branch.forks.extend(forks);
-        (self.branch.driver, self.branch.end) = (driver, end);
+        self.branch.driver = driver;
+        self.branch.end = end;
     }
 
     fn split_off(&mut self) -> Branch {

@@ -1,7 +1,7 @@
 //! Turns the draft of an op into IR: reads its regions, looks up its operands, and defines its results.
 
 use super::draft::{AppliedTo, Argument, Body, Draft, Head, RegionDraft, Yields};
-use super::reader::{Located, Place, Reader};
+use super::reader::{Located, Reader, RegionContext};
 use super::scope::{Isolation, declare_type, type_of};
 use super::text::Extent;
 use crate::dialect::{Arity, OpDef, Trait};
@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
         mut draft: Draft,
         end: usize,
         block: BlockId,
-        place: &mut Place<'a>,
+        place: &mut RegionContext<'a>,
     ) -> OpId {
         let mut regions = Vec::new();
         if !draft.regions.is_empty() {
@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
             Some(named) if named != types.len() => {
                 let message = format!("the results of {} are not as many as its terminator gives", &ir[head.name]);
                 self.parser.diagnostics.push(Diagnostic::warning(head.name_span, message));
-                (types, draft.form) = (vec![None; named], Form::Inferred);
+                types = vec![None; named];
+                draft.form = Form::Inferred;
             }
             Some(_) => {}
             None => self.result_budget -= types.len(),
@@ -62,7 +63,7 @@ impl<'a> Reader<'a> {
         draft.results.splice(..0, types);
     }
 
-    fn owner(&mut self, head: &Head, draft: &Draft, place: &Place<'a>) -> Owner<'a> {
+    fn owner(&mut self, head: &Head, draft: &Draft, place: &RegionContext<'a>) -> Owner<'a> {
         let def = self.def(head.name);
         let isolation = match def {
             Some(def) if def.has(Trait::Function) && def.has(Trait::IsolatedFromAbove) => Isolation::Function,
@@ -89,10 +90,11 @@ impl<'a> Reader<'a> {
         regions: Vec<RegionId>,
         end: usize,
         block: BlockId,
-        place: &mut Place<'a>,
+        place: &mut RegionContext<'a>,
     ) -> OpId {
         let mut new = NewOp::new(head.name);
-        (new.properties, new.attributes) = (draft.properties, draft.attributes);
+        new.properties = draft.properties;
+        new.attributes = draft.attributes;
         new.operands =
             draft.operands.iter().map(|&(span, claim)| self.scopes.use_value(&mut self.parser, span, claim)).collect();
         new.result_types = vec![None; draft.results.len()];
@@ -119,7 +121,7 @@ impl<'a> Reader<'a> {
         op
     }
 
-    fn block_named(&mut self, label: Span, place: &mut Place) -> BlockId {
+    fn block_named(&mut self, label: Span, place: &mut RegionContext) -> BlockId {
         let name = self.parser.ir.context.name(label.of(self.parser.text));
         place.labels.entry(name).or_insert_with(|| (self.parser.ir.new_block(Some(name)), label)).0
     }
@@ -129,7 +131,7 @@ impl<'a> Reader<'a> {
         if matches!(draft.body, Body::Absent) || self.parser.enter().is_none() {
             return region;
         }
-        let mut place = Place::new(region, owner.default_dialect);
+        let mut place = RegionContext::new(region, owner.default_dialect);
         self.scopes.open(owner.isolation);
         match draft.body {
             Body::Braces(extent) => self.blocks(extent, &draft.args, owner, &mut place),
@@ -149,7 +151,7 @@ impl<'a> Reader<'a> {
         region
     }
 
-    pub(super) fn close_region(&mut self, place: Place) {
+    pub(super) fn close_region(&mut self, place: RegionContext) {
         let mut missing: Vec<_> =
             place.labels.into_values().filter(|&(block, _)| self.parser.ir[block].region().is_none()).collect();
         missing.order();
@@ -178,7 +180,7 @@ impl<'a> Reader<'a> {
         self.locations.extend(argument.location.map(|span| (Located::Argument(value), span)));
     }
 
-    fn blocks(&mut self, extent: Extent, args: &[Argument], owner: Owner, place: &mut Place<'a>) {
+    fn blocks(&mut self, extent: Extent, args: &[Argument], owner: Owner, place: &mut RegionContext<'a>) {
         let (resume, outer_end) = (self.parser.at, std::mem::replace(&mut self.parser.end, extent.close));
         self.parser.ir.set_region_span(place.region, Span::new(extent.open, extent.end()));
         self.parser.advance_to(extent.open + 1);
@@ -209,7 +211,8 @@ impl<'a> Reader<'a> {
         if !extent.is_closed {
             self.report_unclosed_region(extent);
         }
-        (self.parser.at, self.parser.end) = (resume, outer_end);
+        self.parser.at = resume;
+        self.parser.end = outer_end;
     }
 
     #[inline(never)]
@@ -224,7 +227,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn next_block(&mut self, current: &mut Option<(BlockId, Option<Span>, usize)>, place: &mut Place<'a>) {
+    fn next_block(&mut self, current: &mut Option<(BlockId, Option<Span>, usize)>, place: &mut RegionContext<'a>) {
         // A label right after the brace names the entry block, even if the op has declared its arguments.
         let entry = current.filter(|&(block, header, _)| header.is_none() && self.parser.ir[block].first().is_none());
         self.or_recover(|reader| {
@@ -241,7 +244,11 @@ impl<'a> Reader<'a> {
     }
 
     /// `^name(%a: type, ...):`, which begins a new block unless it labels `entry`.
-    pub(super) fn block_header(&mut self, place: &mut Place, entry: Option<BlockId>) -> Option<(BlockId, Span)> {
+    pub(super) fn block_header(
+        &mut self,
+        place: &mut RegionContext,
+        entry: Option<BlockId>,
+    ) -> Option<(BlockId, Span)> {
         let label = self.parser.prefixed(b'^').or_else(|| self.parser.fail("the name of a block"))?;
         let args =
             if self.parser.eat("(") { self.parser.list_until(")", |parser| parser.argument())? } else { Vec::new() };

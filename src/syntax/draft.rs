@@ -7,9 +7,9 @@ use crate::source::Span;
 use std::ops::Range;
 
 /// What the text says of the type of a value.
-pub(super) type Claim = Option<(TypeId, TypeSource)>;
+pub(super) type WrittenType = Option<(TypeId, TypeSource)>;
 
-pub(super) fn stated(ty: Option<TypeId>) -> Claim {
+pub(super) fn stated(ty: Option<TypeId>) -> WrittenType {
     ty.map(|ty| (ty, TypeSource::Definition))
 }
 
@@ -33,8 +33,8 @@ impl Head {
 
 pub(super) struct Draft {
     pub form: Form,
-    pub operands: Vec<(Span, Claim)>,
-    pub results: Vec<Claim>,
+    pub operands: Vec<(Span, WrittenType)>,
+    pub results: Vec<WrittenType>,
     pub properties: AttrId,
     pub attributes: AttrId,
     /// Each label, and the operands that go to it.
@@ -82,7 +82,7 @@ pub(super) struct RegionDraft {
 pub(super) struct Argument {
     /// Empty if it has no name.
     pub name: Span,
-    pub ty: Claim,
+    pub ty: WrittenType,
     pub location: Option<Span>,
 }
 

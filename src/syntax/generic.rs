@@ -1,6 +1,6 @@
 //! The generic form of an op.
 
-use super::draft::{Body, Claim, Draft, Head, RegionDraft, stated};
+use super::draft::{Body, Draft, Head, RegionDraft, WrittenType, stated};
 use super::text::Parser;
 use crate::ir::{Attr, Form, Name, Type, TypeId};
 use crate::source::Span;
@@ -64,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// A generic op inside the text of another, and the types of its results.
-    pub(super) fn wrapped_op(&mut self) -> Option<(Body, Vec<Claim>)> {
+    pub(super) fn wrapped_op(&mut self) -> Option<(Body, Vec<WrittenType>)> {
         let start = self.at.next;
         let (name, name_span) = self.quoted_op_name()?;
         let draft = self.generic_op(None)?;

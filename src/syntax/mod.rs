@@ -118,7 +118,7 @@ fn parse_whole<T>(ir: &mut Ir, text: &str, read: impl FnOnce(&mut Parser) -> Opt
         read(&mut parser).and_then(|result| if parser.at_end() { Some(result) } else { parser.fail("nothing more") });
     match parser.diagnostics.pop() {
         Some(problem) => Err(problem.message),
-        None => result.ok_or_else(|| parser.describe_misfit().1),
+        None => result.ok_or_else(|| parser.describe_expectation().1),
     }
 }
 
@@ -128,11 +128,13 @@ pub fn set_new_attributes(ir: &mut Ir, def: Option<&OpDef>, new: &mut NewOp, att
     let is_property = |attr: &NamedAttr| def.is_some_and(|def| def.is_property(&ir[attr.name]));
     let (properties, attributes): (Vec<_>, Vec<_>) = attrs.iter().copied().partition(is_property);
     let mut draft = draft::Draft::new(Form::Generic);
-    (draft.properties, draft.attributes) = (ir.context.dict(properties), ir.context.dict(attributes));
+    draft.properties = ir.context.dict(properties);
+    draft.attributes = ir.context.dict(attributes);
     if let Some(def) = def {
         custom::complete(&mut Parser::new("", ir), def, &mut draft);
     }
-    (new.properties, new.attributes) = (draft.properties, draft.attributes);
+    new.properties = draft.properties;
+    new.attributes = draft.attributes;
 }
 
 /// The result types of an op that is about to be created, if they all follow from its operands and attributes.

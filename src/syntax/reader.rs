@@ -40,7 +40,7 @@ pub(super) enum Located {
 }
 
 /// The region being read.
-pub(super) struct Place<'a> {
+pub(super) struct RegionContext<'a> {
     pub region: RegionId,
     pub labels: FxHashMap<Name, (BlockId, Span)>,
     /// The dialect of an op without a prefix; `None` at the top of a file.
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         let (region, block) = (self.parser.ir.new_region(), self.parser.ir.new_block(None));
         self.parser.ir.append_block(region, block);
         let mut body = Span::new(body_start, self.parser.end);
-        let mut place = Place::new(region, None);
+        let mut place = RegionContext::new(region, None);
         self.scopes.open(Isolation::Isolated);
         let mut current = block;
         while !self.parser.at_end() && self.parser.too_deep.is_none() {
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
                 self.parser.advance_to(span.start as usize);
                 self.parser.forget_misfit();
                 self.parser.location().or_else(|| {
-                    let (span, message) = self.parser.describe_misfit();
+                    let (span, message) = self.parser.describe_expectation();
                     self.parser.diagnostics.push(Diagnostic::warning(span, format!("in a location: {message}")));
                     None
                 })
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         if read(self).is_some() {
             return;
         }
-        let (span, message) = self.parser.describe_misfit();
+        let (span, message) = self.parser.describe_expectation();
         self.parser.at = start;
         let indent = self.parser.indent_at(start.next);
         loop {
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
         self.parser.diagnostics.push(Diagnostic::error(span, message));
     }
 
-    pub fn statement(&mut self, block: BlockId, place: &mut Place<'a>) {
+    pub fn statement(&mut self, block: BlockId, place: &mut RegionContext<'a>) {
         if let Some(dots) = self.parser.ellipsis() {
             self.parser.ir.mark_elided(block);
             self.scopes.mark_elided();
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The full name of an op that is written without its dialect, if a table knows it.
-    pub fn known_unprefixed(&self, word: &str, place: &Place) -> Option<String> {
+    pub fn known_unprefixed(&self, word: &str, place: &RegionContext) -> Option<String> {
         // In the function of another dialect, `return` is that dialect's own.
         let usual = if place.default_dialect.is_none_or(|dialect| UNPREFIXED.contains(&dialect)) {
             UNPREFIXED
@@ -265,7 +265,7 @@ impl<'a> Reader<'a> {
         self.scopes.is_visible(name).then_some(token)
     }
 
-    fn head(&mut self, place: &Place) -> Option<Head> {
+    fn head(&mut self, place: &RegionContext) -> Option<Head> {
         let start = self.parser.at.next;
         let results = match self.parser.result_without_percent() {
             Some(name) => {
@@ -305,18 +305,18 @@ impl<'a> Reader<'a> {
         Some(head)
     }
 
-    fn op(&mut self, place: &mut Place<'a>) -> Option<(Head, Draft)> {
+    fn op(&mut self, place: &mut RegionContext<'a>) -> Option<(Head, Draft)> {
         let head = self.head(place)?;
         let after_name = self.parser.at;
         let is_generic = head.name_span.of(self.parser.text).starts_with('"');
         let def = self.def(head.name);
         self.parser.forget_misfit();
         let exact = match def {
-            _ if is_generic => self.parser.generic_op(head.result_count()).ok_or(custom::Failure::Misfit),
+            _ if is_generic => self.parser.generic_op(head.result_count()).ok_or(custom::Failure::Expectation),
             Some(def) => custom::read(&mut self.parser, def, &head),
             None => Err(custom::Failure::Unsupported),
         };
-        let misfit = match exact {
+        let expectation = match exact {
             Ok(mut draft) if is_generic || self.at_op_end(&head, place) => {
                 if let Some(def) = def {
                     custom::complete(&mut self.parser, def, &mut draft);
@@ -324,10 +324,10 @@ impl<'a> Reader<'a> {
                 return Some((head, draft));
             }
             Ok(_) => self.parser.fail::<()>("the end of the op").is_none(),
-            Err(failure) => failure == custom::Failure::Misfit,
+            Err(failure) => failure == custom::Failure::Expectation,
         };
-        let lost_percent = misfit.then(|| self.operand_without_percent()).flatten();
-        let misfit = misfit.then(|| self.parser.describe_misfit());
+        let lost_percent = expectation.then(|| self.operand_without_percent()).flatten();
+        let expectation = expectation.then(|| self.parser.describe_expectation());
         self.parser.at = after_name;
         if is_generic && !self.parser.is_at("(") && head.results.is_empty() {
             return None;
@@ -336,10 +336,10 @@ impl<'a> Reader<'a> {
         lost_percent.into_iter().for_each(|name| self.report_lost_percent(name));
         let draft = structure::read(self, &head, place);
         let is_cut = |body: &Body| matches!(body, Body::Braces(extent) if !extent.is_closed);
-        // Damage that has been named already is the cause of the misfit.
+        // Damage that has been named already is the cause of the expectation.
         let is_damaged = self.parser.diagnostics[problems..].iter().any(Diagnostic::is_error)
             || draft.regions.iter().any(|region| is_cut(&region.body));
-        if let Some((span, message)) = misfit.filter(|_| !is_damaged) {
+        if let Some((span, message)) = expectation.filter(|_| !is_damaged) {
             let name = &self.parser.ir[head.name];
             let mut diagnostic = match is_generic {
                 true => Diagnostic::error(span, format!("in {name}: {message}")),
@@ -355,7 +355,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether what follows can come after an op.
-    fn at_op_end(&mut self, head: &Head, place: &Place) -> bool {
+    fn at_op_end(&mut self, head: &Head, place: &RegionContext) -> bool {
         let here = self.parser.at;
         self.parser.trailing_location();
         let word = self.parser.peek_word();
@@ -371,9 +371,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> RegionContext<'a> {
     pub fn new(region: RegionId, default_dialect: Option<&'a str>) -> Self {
-        Place { region, labels: FxHashMap::default(), default_dialect, result_names: None }
+        RegionContext { region, labels: FxHashMap::default(), default_dialect, result_names: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which value each `%name` means, forward references included, and what is known of each value's type.
 
-use super::draft::Claim;
+use super::draft::WrittenType;
 use super::text::Parser;
 use crate::ir::{Context, Ir, Name, Type, TypeId, TypeSource, ValueId, ValueName};
 use crate::sort::Sort;
@@ -175,7 +175,7 @@ impl Scopes {
     }
 
     /// The value that a use means, or a stand-in for it. `claim` is what the using op says of its type.
-    pub fn use_value(&mut self, parser: &mut Parser, span: Span, claim: Claim) -> ValueId {
+    pub fn use_value(&mut self, parser: &mut Parser, span: Span, claim: WrittenType) -> ValueId {
         let value = self.find(parser, span).unwrap_or_else(|| self.stand_in(parser, span));
         claim_type(parser, value, claim, span);
         value
@@ -270,17 +270,17 @@ impl Scopes {
     }
 }
 
-pub(super) fn type_of(ir: &Ir, value: ValueId) -> Claim {
+pub(super) fn type_of(ir: &Ir, value: ValueId) -> WrittenType {
     ir[value].ty().map(|ty| (ty, ir[value].type_source()))
 }
 
 /// Sets the type of a value as its definition gives it.
-pub(super) fn declare_type(ir: &mut Ir, value: ValueId, claim: Claim) {
+pub(super) fn declare_type(ir: &mut Ir, value: ValueId, claim: WrittenType) {
     ir.set_value_type(value, claim.map(|(ty, _)| ty), claim.map_or(TypeSource::Weak, |(_, source)| source));
 }
 
 /// Takes note of what the use at `span` says of the type of `value`.
-fn claim_type(parser: &mut Parser, value: ValueId, claim: Claim, span: Span) {
+fn claim_type(parser: &mut Parser, value: ValueId, claim: WrittenType, span: Span) {
     let Some((ty, source)) = claim.map(|(ty, source)| (ty, source.min(TypeSource::Use))) else { return };
     match type_of(parser.ir, value) {
         Some((known, TypeSource::Definition)) if known != ty && source == TypeSource::Use => {

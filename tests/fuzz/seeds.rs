@@ -81,15 +81,21 @@ fn logs() -> Vec<String> {
 fn links() -> Vec<String> {
     let mut in_log = State::new(load("tests/fixtures/logs/pass-fails.log"));
     let mut pass = Pass::default();
-    (pass.step, pass.base) = (2, Some(1));
-    (in_log.pass, in_log.part, in_log.query, in_log.color) = (Some(pass), Some(0), "rank:>1 /a/".into(), "size".into());
+    pass.step = 2;
+    pass.base = Some(1);
+    in_log.pass = Some(pass);
+    in_log.part = Some(0);
+    in_log.query = "rank:>1 /a/".into();
+    in_log.color = "size".into();
     let sample = link::from_document(load("tests/link/v1-manual.irscope").as_bytes()).unwrap();
     let small = rewrites().into_iter().filter(|(patterns, ir)| !ir.is_empty() && patterns.len() + ir.len() < 1000);
     let states = small.map(|(patterns, ir)| {
         let mut state = sample.clone();
         state.history.step.hash.clear();
         state.history.choices.clear();
-        (state.ir, state.patterns, state.folds) = (ir, patterns, state.selection.into_iter().collect());
+        state.ir = ir;
+        state.patterns = patterns;
+        state.folds = state.selection.into_iter().collect();
         state
     });
     let documents = states.chain([in_log, sample.clone()]).map(|state| link::to_document(&state));

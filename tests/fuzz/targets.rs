@@ -41,7 +41,9 @@ pub fn run(target: &str, bytes: &[u8], in_page: bool) {
         }
         "pdll" | "cpp" => {
             patterns(first, ir);
-            (state.patterns, state.driver.fold, state.driver.cse) = (first.into(), true, true);
+            state.patterns = first.into();
+            state.driver.fold = true;
+            state.driver.cse = true;
         }
         "table" => {
             table(first, ir);
@@ -106,7 +108,9 @@ fn patterns(text: &str, ir: &str) {
 /// Takes a few steps, and takes them back.
 fn step(Parsed { text, mut ir, .. }: Parsed, dialects: &Dialects, patterns: Patterns) {
     let mut options = Options::default();
-    (options.fold, options.cse, options.limit) = (true, true, STEPS);
+    options.fold = true;
+    options.cse = true;
+    options.limit = STEPS;
     let mut timeline = Timeline::new(&mut ir, dialects, patterns.into(), options);
     for op in ir.all_ops().take(STEPS).collect::<Vec<_>>() {
         timeline.why(&mut ir, op, &|_, _| None);

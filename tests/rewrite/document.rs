@@ -78,7 +78,9 @@ fn any_order_of_commands_leaves_the_text_in_step_with_the_timeline() {
                 .and_then(|(choices, _)| random.choice(choices))
                 .map(|choice| choice.action);
             let mut options = Options::default();
-            (options.limit, options.fold, options.cse) = (60, random.bool(), random.bool());
+            options.limit = 60;
+            options.fold = random.bool();
+            options.cse = random.bool();
             match (random.usize(..20), choice) {
                 (0, _) => page.command(Command::Patterns(generate::patterns(&mut random))),
                 (1, _) => page.command(Command::Options(options)),
@@ -98,7 +100,8 @@ fn any_order_of_commands_leaves_the_text_in_step_with_the_timeline() {
                 }
                 (14, _) => {
                     let mut view = irscope::layout::Options::default();
-                    (view.chips, view.control_flow) = (random.bool(), random.bool());
+                    view.chips = random.bool();
+                    view.control_flow = random.bool();
                     page.send(Request::Options(view))
                 }
                 (11..=13, Some(choice)) => page.command(Command::Choose(choice)),

@@ -33,7 +33,9 @@ fn every_state_is_consistent_reads_back_and_is_restored() {
         let (source, patterns) = random_case(seed);
         let mut random = Rng::with_seed(seed);
         let mut run = Run::with(&source, &patterns, |options| {
-            (options.limit, options.fold, options.cse) = (40, random.bool(), random.bool());
+            options.limit = 40;
+            options.fold = random.bool();
+            options.cse = random.bool();
         });
         let mut states = vec![(source.clone(), use_lists(&run.ir, seed))];
         loop {
@@ -137,7 +139,8 @@ fn random_cases_agree_with_mlir() {
                 let expected = read(&String::from_utf8_lossy(&ask(&[]).stdout), &run.dialects);
                 assert_eq!(structure(&run.ir), structure(&expected), "{context}");
                 assert_eq!(end.kind == EndKind::Sweeps, complaint.contains("ten sweeps"), "{context}");
-                (equal, steps) = (equal + 1, steps + run.timeline.steps().len());
+                equal += 1;
+                steps += run.timeline.steps().len();
                 continue;
             }
         }

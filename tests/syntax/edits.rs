@@ -21,7 +21,8 @@ fn attr(ir: &mut Ir, name: &str, text: &str) -> NamedAttr {
 /// Makes an op before `next`, and gives its result.
 fn create(ir: &mut Ir, next: OpId, name: &str, operands: &[ValueId], attrs: &[NamedAttr], ty: &str) -> ValueId {
     let mut new = NewOp::new(ir.context.name(name));
-    (new.operands, new.result_types) = (operands.to_vec(), vec![parse_type(ir, ty).ok()]);
+    new.operands = operands.to_vec();
+    new.result_types = vec![parse_type(ir, ty).ok()];
     syntax::set_new_attributes(ir, Dialects::bundled_for(&[name]).op(name), &mut new, attrs);
     let op = ir.create_op(new, ir[next].block().unwrap(), Some(next));
     ir[op].results()[0]

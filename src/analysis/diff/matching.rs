@@ -15,7 +15,7 @@ use crate::sort::Sort;
 const RUN: usize = 3;
 
 /// What two ops must have in common.
-type Likeness = fn(Fingerprint) -> u64;
+type MatchKey = fn(Fingerprint) -> u64;
 
 /// Ops are their places in `Fingerprints::ops` here, and each array has the old side first.
 struct Matcher<'a> {
@@ -104,7 +104,7 @@ impl Matcher<'_> {
     }
 
     /// Aligns what is left of each scope as a sequence.
-    fn in_order(&mut self, likeness: Likeness) {
+    fn in_order(&mut self, likeness: MatchKey) {
         let mut scopes = FxHashMap::<u64, [Vec<usize>; 2]>::default();
         for (side, ops) in self.unpaired().into_iter().enumerate() {
             ops.into_iter().for_each(|at| scopes.entry(self.sides[side].prints[at].scope).or_default()[side].push(at));
@@ -117,7 +117,7 @@ impl Matcher<'_> {
     }
 
     /// Pairs what is alike next to what is paired: first along operands and uses, then along the text.
-    fn spread(&mut self, likeness: Likeness) {
+    fn spread(&mut self, likeness: MatchKey) {
         let mut by_values = 0;
         let mut by_text = 0;
         while self.partners.iter().all(|side| self.pairs.len() < side.len()) {
@@ -133,7 +133,7 @@ impl Matcher<'_> {
         }
     }
 
-    fn link_if_alike(&mut self, ops: [Option<OpId>; 2], likeness: Likeness) {
+    fn link_if_alike(&mut self, ops: [Option<OpId>; 2], likeness: MatchKey) {
         let place = |side: usize| self.sides[side].index.get(ops[side]?).map(|&at| at as usize);
         if let (Some(a), Some(b)) = (place(0), place(1))
             && likeness(self.sides[0].prints[a]) == likeness(self.sides[1].prints[b])
@@ -142,7 +142,7 @@ impl Matcher<'_> {
         }
     }
 
-    fn spread_by_values(&mut self, [a, b]: [usize; 2], likeness: Likeness) {
+    fn spread_by_values(&mut self, [a, b]: [usize; 2], likeness: MatchKey) {
         let [old, new] = self.sides;
         let before = old.ops[a];
         let after = new.ops[b];
@@ -159,14 +159,14 @@ impl Matcher<'_> {
         }
     }
 
-    fn unpaired_users(&self, side: usize, value: ValueId, likeness: Likeness) -> Vec<(u64, usize)> {
+    fn unpaired_users(&self, side: usize, value: ValueId, likeness: MatchKey) -> Vec<(u64, usize)> {
         let Fingerprints { ir, index, prints, .. } = self.sides[side];
         let users = ir.uses(value).filter_map(|at| Some((*index.get(at.op)? as usize, at.index)));
         let unpaired = users.filter(|&(at, _)| self.partners[side][at].is_none());
         unpaired.map(|(at, operand)| (mix(likeness(prints[at]), operand.into()), at)).collect()
     }
 
-    fn spread_by_text(&mut self, [a, b]: [usize; 2], likeness: Likeness) {
+    fn spread_by_text(&mut self, [a, b]: [usize; 2], likeness: MatchKey) {
         let [(old, before), (new, after)] =
             [(self.sides[0], a), (self.sides[1], b)].map(|(it, at)| (it.ir, it.ops[at]));
         self.link_if_alike([old[before].next(), new[after].next()], likeness);

@@ -235,7 +235,7 @@ impl Verifier<'_> {
             } else if let Some(item) =
                 self.items(flows, var).into_iter().find(|it| it.ty.map(Subject::Type).is_some_and(fails))
             {
-                return self.object(op, item, format!("but must be {}", describe(constraint)));
+                return self.report_item(op, item, format!("but must be {}", describe(constraint)));
             }
         }
         // A property may have a default in C++.

@@ -1,11 +1,11 @@
 //! Lists of values that must agree in number and types: at branches, calls, returns and yields.
 
 use super::Verifier;
-use super::types::Likeness;
+use super::types::TypeMatch;
 use crate::analysis::links::{Flows, exits, uses_of};
 use crate::analysis::symbol_name;
 use crate::dialect::Trait;
-use crate::dialect::rules::{Alignment, Flow, Holder, Place};
+use crate::dialect::rules::{Alignment, Flow, FlowEnd, Holder};
 use crate::ir::{Attr, Ir, OpId, Type, TypeId, Use};
 use crate::source::count;
 
@@ -29,7 +29,7 @@ fn of_function(ir: &Ir, function: OpId, types: &[TypeId], noun: &'static str) ->
 
 impl Verifier<'_> {
     /// Compares the operands `uses` of `op` with what they become.
-    fn compare(&mut self, op: OpId, uses: &[Use], expected: &Expected, likeness: Likeness) {
+    fn compare(&mut self, op: OpId, uses: &[Use], expected: &Expected, likeness: TypeMatch) {
         let Expected { types, noun, owner } = expected;
         if uses.len() != types.len() {
             let (given, wanted) = (count(uses.len(), "value"), count(types.len(), noun));
@@ -66,7 +66,7 @@ impl Verifier<'_> {
                 op,
                 &uses_of(op, successor.operands.start as usize..successor.operands.end as usize),
                 &expected,
-                Likeness::Same,
+                TypeMatch::Same,
             );
         }
     }
@@ -82,7 +82,7 @@ impl Verifier<'_> {
                 self.report(op, None, format!("{} refers to {name}, which is not defined", ir.op_name(op)));
             }
         }
-        let likeness = Likeness::of(def);
+        let likeness = TypeMatch::of(def);
         def.flows.iter().filter(|flow| flow.is_checked).for_each(|flow| self.flow(flows, flow, likeness));
     }
 
@@ -100,7 +100,7 @@ impl Verifier<'_> {
                 exit,
                 &uses_of(exit, 0..ir[exit].operands().len()),
                 &of_function(ir, op, results, "result"),
-                Likeness::Same,
+                TypeMatch::Same,
             );
         }
         // Some functions have more arguments than their type has inputs.
@@ -108,7 +108,7 @@ impl Verifier<'_> {
         for (number, &input) in inputs.iter().enumerate() {
             let message = match ir[entry].args().get(number) {
                 None => format!("has no argument {number}, which its type has"),
-                Some(&arg) => match self.differing(self.ty(arg), Some(input), Likeness::Same) {
+                Some(&arg) => match self.differing(self.ty(arg), Some(input), TypeMatch::Same) {
                     Some((given, wanted)) => format!("has argument {number} as {given}, but its type says {wanted}"),
                     None => continue,
                 },
@@ -121,15 +121,16 @@ impl Verifier<'_> {
         }
     }
 
-    fn flow(&mut self, flows: &Flows, flow: &Flow, likeness: Likeness) {
+    fn flow(&mut self, flows: &Flows, flow: &Flow, likeness: TypeMatch) {
         let Flows { ir, op, .. } = *flows;
         let signatures = |attribute: &str| {
             let callees = flows.symbols.targets(ir, op, attribute).into_iter().flatten();
             callees.filter_map(|callee| Some((callee, function_type(ir, callee)?))).collect::<Vec<_>>()
         };
         // A callee is held to its type, which it has even without a body.
-        if let Place::Yields(Holder::Callee(attribute)) = &flow.from.place {
-            let own = flow.to.iter().filter(|end| matches!(end.place, Place::Own(_))).flat_map(|end| flows.sinks(end));
+        if let FlowEnd::Yields(Holder::Callee(attribute)) = &flow.from.place {
+            let own =
+                flow.to.iter().filter(|end| matches!(end.place, FlowEnd::Own(_))).flat_map(|end| flows.sinks(end));
             for (sink, (callee, (_, results))) in
                 own.flat_map(|sink| signatures(attribute).into_iter().map(move |it| (sink.values.clone(), it)))
             {
@@ -142,7 +143,7 @@ impl Verifier<'_> {
         for source in flows.sources(&flow.from) {
             for end in flow.to.iter().filter(|_| is_known(self, source.op)).collect::<Vec<_>>() {
                 let sinks: Vec<_> = match &end.place {
-                    Place::Args(Holder::Callee(attribute)) => signatures(attribute)
+                    FlowEnd::Args(Holder::Callee(attribute)) => signatures(attribute)
                         .into_iter()
                         .map(|(callee, (inputs, _))| of_function(ir, callee, inputs, "argument"))
                         .collect(),
@@ -162,7 +163,7 @@ impl Verifier<'_> {
                     let ((uses, _), (types, _)) = flows.align((&flow.from, &source.uses), (end, &sink.types));
                     if flow.from.alignment == Alignment::Merged {
                         let expected = Expected { types: types.iter().copied().take(1).collect(), ..sink };
-                        uses.iter().for_each(|&at| self.compare(source.op, &[at], &expected, Likeness::Element));
+                        uses.iter().for_each(|&at| self.compare(source.op, &[at], &expected, TypeMatch::Element));
                     } else {
                         self.compare(source.op, uses, &Expected { types: types.to_vec(), ..sink }, likeness);
                     }
@@ -171,7 +172,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn compare_results(&mut self, op: OpId, types: Vec<Option<TypeId>>, expected: &Expected, likeness: Likeness) {
+    fn compare_results(&mut self, op: OpId, types: Vec<Option<TypeId>>, expected: &Expected, likeness: TypeMatch) {
         let (name, owner) = (self.ir.op_name(op), &expected.owner);
         if types.len() != expected.types.len() {
             return self.report(

@@ -9,7 +9,7 @@ use crate::ir::{Context, Dim, FloatKind, OpId, ShapedKind, Signedness, Type, Typ
 
 /// How alike two types have to be.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Likeness {
+pub(super) enum TypeMatch {
     Same,
     /// They could be the same at run time: `?` fits any size, and a reference fits what it refers to.
     Compatible,
@@ -19,9 +19,9 @@ pub(super) enum Likeness {
     Shape,
 }
 
-impl Likeness {
+impl TypeMatch {
     pub fn of(def: &OpDef) -> Self {
-        if def.has(Trait::CompatibleTypes) { Likeness::Compatible } else { Likeness::Same }
+        if def.has(Trait::CompatibleTypes) { TypeMatch::Compatible } else { TypeMatch::Same }
     }
 }
 
@@ -55,20 +55,20 @@ fn shapes_differ(a: Option<&[Dim]>, b: Option<&[Dim]>) -> bool {
 }
 
 /// Whether the two are surely not alike. A dialect may spell one type in several ways, so its texts prove nothing.
-fn differ(context: &Context, a: TypeId, b: TypeId, likeness: Likeness) -> bool {
+fn differ(context: &Context, a: TypeId, b: TypeId, likeness: TypeMatch) -> bool {
     let (first, second) = (context.element_type(a), context.element_type(b));
     let elements_differ = match (builtin(context, first), builtin(context, second)) {
         (Some(first), Some(second)) => first != second,
-        (first, second) => likeness == Likeness::Same && first.is_some() != second.is_some(),
+        (first, second) => likeness == TypeMatch::Same && first.is_some() != second.is_some(),
     };
     let containers_differ = match (context.shaped(a), context.shaped(b)) {
-        (Some(a), Some(b)) if likeness == Likeness::Same => a.kind != b.kind || a.shape != b.shape,
+        (Some(a), Some(b)) if likeness == TypeMatch::Same => a.kind != b.kind || a.shape != b.shape,
         (Some(a), Some(b)) => a.kind != b.kind || shapes_differ(a.shape.as_deref(), b.shape.as_deref()),
-        (Some(_), None) => likeness == Likeness::Same || builtin(context, b).is_some(),
-        (None, Some(_)) => likeness == Likeness::Same || builtin(context, a).is_some(),
+        (Some(_), None) => likeness == TypeMatch::Same || builtin(context, b).is_some(),
+        (None, Some(_)) => likeness == TypeMatch::Same || builtin(context, a).is_some(),
         (None, None) => false,
     };
-    a != b && (elements_differ && likeness != Likeness::Shape || containers_differ && likeness != Likeness::Element)
+    a != b && (elements_differ && likeness != TypeMatch::Shape || containers_differ && likeness != TypeMatch::Element)
 }
 
 fn is_accepted(context: &Context, ty: TypeId, accepted: Accepted) -> bool {
@@ -105,7 +105,7 @@ impl Verifier<'_> {
         &self,
         a: Option<TypeId>,
         b: Option<TypeId>,
-        likeness: Likeness,
+        likeness: TypeMatch,
     ) -> Option<(String, String)> {
         let (context, a, b) = (&self.ir.context, a?, b?);
         differ(context, a, b, likeness).then(|| (context.quoted_type(a), context.quoted_type(b)))
@@ -119,7 +119,7 @@ impl Verifier<'_> {
     }
 
     /// Says of `item` that it `is` so and so, `but` something else holds.
-    pub(super) fn object(&mut self, op: OpId, item: Item, but: String) {
+    pub(super) fn report_item(&mut self, op: OpId, item: Item, but: String) {
         let name = match item.is_operand {
             true => self.operand_text(Use { op, index: item.index as u32 }),
             false => format!("result {} of {}", item.index, self.ir.op_name(op)),
@@ -134,7 +134,7 @@ impl Verifier<'_> {
     }
 
     /// Objects to the first of the pairs that is not alike.
-    fn alike(&mut self, op: OpId, pairs: impl IntoIterator<Item = (Item, Item)>, likeness: Likeness) {
+    fn alike(&mut self, op: OpId, pairs: impl IntoIterator<Item = (Item, Item)>, likeness: TypeMatch) {
         let differs =
             |(a, b): &(Item, Item)| a.ty.zip(b.ty).is_some_and(|(a, b)| differ(&self.ir.context, a, b, likeness));
         if let Some((first, second)) = pairs.into_iter().find(differs) {
@@ -142,15 +142,15 @@ impl Verifier<'_> {
             let (blamed, other) =
                 if second.is_operand || !first.is_operand { (second, first) } else { (first, second) };
             let what = match likeness {
-                Likeness::Same | Likeness::Compatible => "types",
-                Likeness::Element => "element types",
-                Likeness::Shape => "shapes",
+                TypeMatch::Same | TypeMatch::Compatible => "types",
+                TypeMatch::Element => "element types",
+                TypeMatch::Shape => "shapes",
             };
-            self.object(op, blamed, format!("but {} and their {what} must agree", self.other(other)));
+            self.report_item(op, blamed, format!("but {} and their {what} must agree", self.other(other)));
         }
     }
 
-    fn all_alike(&mut self, op: OpId, items: &[Item], likeness: Likeness) {
+    fn all_alike(&mut self, op: OpId, items: &[Item], likeness: TypeMatch) {
         if let Some(&first) = items.iter().find(|item| item.ty.is_some()) {
             self.alike(op, items.iter().map(|&item| (first, item)), likeness);
         }
@@ -164,7 +164,7 @@ impl Verifier<'_> {
                 if self.findings.len() == before
                     && item.ty.is_some_and(|ty| !is_accepted(&self.ir.context, ty, *accepted))
                 {
-                    self.object(op, item, format!("but must be {}", accepted.text(" or ")));
+                    self.report_item(op, item, format!("but must be {}", accepted.text(" or ")));
                 }
             }
         }
@@ -173,7 +173,7 @@ impl Verifier<'_> {
             self.all_alike(
                 op,
                 &vars.iter().flat_map(|&var| self.items(flows, var)).collect::<Vec<_>>(),
-                Likeness::Element,
+                TypeMatch::Element,
             );
         }
         if self.findings.len() == before {
@@ -194,17 +194,18 @@ impl Verifier<'_> {
                     (&[a, b], [first, second])
                         if def.arity(a) == Arity::Variadic && def.arity(b) == Arity::Variadic =>
                     {
-                        self.alike(op, first.iter().copied().zip(second.iter().copied()), Likeness::of(def))
+                        self.alike(op, first.iter().copied().zip(second.iter().copied()), TypeMatch::of(def))
                     }
                     (&[Var::Attr(index), _], [_, results]) => {
                         let stated = ir.attr(op, &def.attrs[index].name).and_then(|attr| ir.context.type_of(attr));
-                        if let Some((&result, (_, stated))) =
-                            results.first().and_then(|it| Some((it, self.differing(it.ty, stated, Likeness::of(def))?)))
+                        if let Some((&result, (_, stated))) = results
+                            .first()
+                            .and_then(|it| Some((it, self.differing(it.ty, stated, TypeMatch::of(def))?)))
                         {
-                            self.object(op, result, format!("but its `{}` is {stated}", def.attrs[index].name));
+                            self.report_item(op, result, format!("but its `{}` is {stated}", def.attrs[index].name));
                         }
                     }
-                    _ => self.all_alike(op, &lists.concat(), Likeness::of(def)),
+                    _ => self.all_alike(op, &lists.concat(), TypeMatch::of(def)),
                 }
             }
             TypeRule::Derive { target, transform, source } => {
@@ -215,16 +216,16 @@ impl Verifier<'_> {
                     let is_wrong = match transform {
                         Transform::Bool => {
                             width(context, to).is_some_and(|width| width != 1)
-                                || differ(context, from, to, Likeness::Shape)
+                                || differ(context, from, to, TypeMatch::Shape)
                         }
                         Transform::Element => {
-                            context.shaped(from).is_some_and(|from| differ(context, from.element, to, Likeness::Same))
+                            context.shaped(from).is_some_and(|from| differ(context, from.element, to, TypeMatch::Same))
                         }
                         _ => false,
                     };
                     if is_wrong {
                         let should = if transform == Transform::Bool { "i1 in its shape" } else { "its element type" };
-                        self.object(op, target, format!("but {}, and this must be {should}", self.other(*source)));
+                        self.report_item(op, target, format!("but {}, and this must be {should}", self.other(*source)));
                     }
                 }
             }
@@ -240,7 +241,7 @@ impl Verifier<'_> {
                 .find(|&(_, value)| self.ty(value).is_some() && !flows.is_control(value))
         {
             let item = Item { is_operand: true, index: data.0, ty: self.ty(data.1) };
-            self.object(op, item, format!("but comes after the control operand {index}"));
+            self.report_item(op, item, format!("but comes after the control operand {index}"));
         }
         const TYPED: [Trait; 5] =
             [Trait::SameShape, Trait::Broadcastable, Trait::Widens, Trait::Narrows, Trait::KeepsWidth];
@@ -255,7 +256,7 @@ impl Verifier<'_> {
                 match broadcast(&all, dims) {
                     Some(dims) => all = dims,
                     None => {
-                        return self.object(
+                        return self.report_item(
                             op,
                             item,
                             format!("but {} and their shapes do not broadcast", self.other(operands[0])),
@@ -267,7 +268,7 @@ impl Verifier<'_> {
                 operands.iter().all(|item| shape(item).is_some()) && shapes_differ(shape(result), Some(&all))
             };
             if let Some(&result) = results.iter().find(is_wrong) {
-                self.object(
+                self.report_item(
                     op,
                     result,
                     format!("but its operands broadcast to [{}]", crate::analysis::types::dims_text(&all, ", ")),
@@ -281,7 +282,7 @@ impl Verifier<'_> {
             self.all_alike(
                 op,
                 &operands.iter().chain(&results).filter(counts).copied().collect::<Vec<_>>(),
-                Likeness::Shape,
+                TypeMatch::Shape,
             );
         }
         let ([operand], [result]) = (&operands[..], &results[..]) else { return };
@@ -296,7 +297,7 @@ impl Verifier<'_> {
             (Trait::KeepsWidth, from == to, "as wide"),
         ] {
             if def.has(wanted) && !holds {
-                self.object(op, *operand, format!("but {} and must be {how}", self.other(*result)));
+                self.report_item(op, *operand, format!("but {} and must be {how}", self.other(*result)));
             }
         }
     }

@@ -6,9 +6,9 @@ use super::Native;
 use crate::cpp::run::{Call, Runtime};
 use crate::cpp::stop::{Result, fault, unsupported};
 use crate::cpp::types::{Container, Type};
-use crate::cpp::value::{Cursor, Place, Value};
+use crate::cpp::value::{Cursor, Lvalue, Value};
 
-pub fn cursor(container: Place, index: usize) -> Value {
+pub fn cursor(container: Lvalue, index: usize) -> Value {
     Value::Iterator(Rc::new(Cursor { container, index: index as i64, is_reversed: false }))
 }
 
@@ -61,7 +61,7 @@ fn search(runtime: &mut dyn Runtime, container: &Value, key: &Value) -> Result<s
 }
 
 /// Adds `item` to a set or a map unless its key is there. Gives its index, and whether it is new.
-pub fn insert_key(runtime: &mut dyn Runtime, place: &Place, item: Value) -> Result<(usize, bool)> {
+pub fn insert_key(runtime: &mut dyn Runtime, place: &Lvalue, item: Value) -> Result<(usize, bool)> {
     let container = place.get()?;
     let item = runtime.convert(item, container.ty().element())?;
     let is_map = matches!(container.container(), Some(Container::Map { .. }));

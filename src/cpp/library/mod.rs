@@ -13,7 +13,7 @@ pub use intrinsics::INTRINSIC_TYPES;
 use super::run::{Call, Runtime};
 use super::stop::{Result, unsupported};
 use super::types::{ClassId, Type};
-use super::value::{Place, Value};
+use super::value::{Lvalue, Value};
 
 pub const PRELUDE: &str = include_str!("prelude.h");
 
@@ -37,8 +37,8 @@ impl Call {
     }
 
     /// Where that is.
-    pub fn place(&self) -> Place {
-        self.this.clone().into_place()
+    pub fn place(&self) -> Lvalue {
+        self.this.clone().into_lvalue()
     }
 
     pub fn value(&self, index: usize) -> Value {

@@ -11,7 +11,7 @@ use crate::cpp::program::{Candidate, ClassKind, Environment, Overloads};
 use crate::cpp::stop::{Placed, Result, fault, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, Type};
-use crate::cpp::value::{Callable, Local, Place, Value};
+use crate::cpp::value::{Callable, Local, Lvalue, Value};
 
 /// More than any conversions of one call cost together.
 const FURTHER_AWAY: Cost = 1000;
@@ -259,7 +259,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn declare(&mut self, name: Symbol, span: crate::source::Span, value: Value) {
         let is_owned = !matches!(value, Value::Ref(_));
-        self.locals.push(Local { name, span, value: Value::Ref(value.into_place()), is_owned });
+        self.locals.push(Local { name, span, value: Value::Ref(value.into_lvalue()), is_owned });
     }
 
     /// Calls a lambda, a function by its name, or an object with `operator()`.
@@ -336,7 +336,7 @@ impl<H: Host> Machine<'_, H> {
             methods = Rc::new(Overloads { arguments: call.types, ..(*methods).clone() });
         }
         // A temporary struct needs a place for its methods to change.
-        let this = if handle.is_some() { call.this } else { Value::Ref(call.this.into_place()) };
+        let this = if handle.is_some() { call.this } else { Value::Ref(call.this.into_lvalue()) };
         self.call_overloads(&methods, this, call.arguments)
     }
 
@@ -383,7 +383,7 @@ impl<H: Host> Machine<'_, H> {
         result
     }
 
-    fn destroy(&mut self, place: &Place) -> Result<()> {
+    fn destroy(&mut self, place: &Lvalue) -> Result<()> {
         let class: ClassId = match place.get()? {
             // A lambda that refers to itself would never be freed.
             Value::Callable(_) if !self.keeps_locals => return self.set(place, Value::Null),

@@ -10,7 +10,7 @@ use crate::cpp::program::ClassKind;
 use crate::cpp::stop::{Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, Container, Type};
-use crate::cpp::value::{Handle, Place, Value};
+use crate::cpp::value::{Handle, Lvalue, Value};
 
 impl<H: Host> Machine<'_, H> {
     /// `T(arguments)`, or `T{arguments}`.
@@ -96,7 +96,7 @@ impl<H: Host> Machine<'_, H> {
                 list
             });
         }
-        let place = Place::new(Value::aggregate(ty.clone(), Vec::new()));
+        let place = Lvalue::new(Value::aggregate(ty.clone(), Vec::new()));
         items.into_iter().try_for_each(|item| insert_key(self, &place, item).map(drop))?;
         place.get()
     }
@@ -125,7 +125,7 @@ impl<H: Host> Machine<'_, H> {
             }
             (_, Some(only), _) if is_direct => self.convert_to(only, &ty),
             (ClassKind::Struct, _, chosen) => {
-                let object = Place::new(Value::aggregate(ty.clone(), vec![Value::Void; layout.fields.len()]));
+                let object = Lvalue::new(Value::aggregate(ty.clone(), vec![Value::Void; layout.fields.len()]));
                 match chosen {
                     Some((_, constructor)) => self.run_constructor(class, &object, &constructor, arguments)?,
                     None if constructors.candidates.is_empty() => self.fill_fields(class, &object, arguments)?,
@@ -148,7 +148,7 @@ impl<H: Host> Machine<'_, H> {
     pub fn default_object(&mut self, class: ClassId) -> Result<Value> {
         self.make(&Type::Class(class), Vec::new(), false).or_else(|_| {
             let fields = vec![Value::Void; self.layout(class).fields.len()];
-            let object = Place::new(Value::aggregate(Type::Class(class), fields));
+            let object = Lvalue::new(Value::aggregate(Type::Class(class), fields));
             self.default_fields(class, &object).and_then(|()| object.get())
         })
     }
@@ -165,7 +165,7 @@ impl<H: Host> Machine<'_, H> {
     fn run_constructor(
         &mut self,
         class: ClassId,
-        object: &Place,
+        object: &Lvalue,
         constructor: &crate::cpp::program::Candidate,
         arguments: Vec<Value>,
     ) -> Result<()> {
@@ -173,7 +173,7 @@ impl<H: Host> Machine<'_, H> {
         self.default_fields(class, object)
     }
 
-    fn fill_fields(&mut self, class: ClassId, object: &Place, arguments: Vec<Value>) -> Result<()> {
+    fn fill_fields(&mut self, class: ClassId, object: &Lvalue, arguments: Vec<Value>) -> Result<()> {
         let fields = self.layout(class).fields.clone();
         if arguments.len() > fields.len() {
             return self.no_constructor(&Type::Class(class), &arguments);
@@ -186,14 +186,14 @@ impl<H: Host> Machine<'_, H> {
         self.default_fields(class, object)
     }
 
-    fn set_field(&mut self, object: &Place, field: &Rc<Variable>, value: Value) -> Result<()> {
+    fn set_field(&mut self, object: &Lvalue, field: &Rc<Variable>, value: Value) -> Result<()> {
         let Type::Class(class) = object.get()?.ty() else { return Ok(()) };
         let index = self.layout(class).fields.iter().position(|it| Rc::ptr_eq(&it.0, field));
         index.map_or(Ok(()), |index| self.set(&object.item(index), value))
     }
 
     /// Gives their default to those fields of `class` that have no value yet.
-    fn default_fields(&mut self, class: ClassId, object: &Place) -> Result<()> {
+    fn default_fields(&mut self, class: ClassId, object: &Lvalue) -> Result<()> {
         let Type::Class(whole) = object.get()?.ty() else { return Ok(()) };
         let own = self.layout(class);
         for (index, (field, owner)) in self.layout(whole).fields.iter().enumerate() {
@@ -242,7 +242,7 @@ impl<H: Host> Machine<'_, H> {
         self.default_fields(class, &object)
     }
 
-    fn construct_base(&mut self, base: ClassId, object: &Place, arguments: Vec<Value>) -> Result<()> {
+    fn construct_base(&mut self, base: ClassId, object: &Lvalue, arguments: Vec<Value>) -> Result<()> {
         let constructors = self.methods(base, Symbol::new(""));
         match self.choose(&constructors, &arguments, true) {
             Some((_, constructor)) => self.run_constructor(base, object, &constructor, arguments),
@@ -321,7 +321,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// `place = value`, converted to the type of what is there.
-    pub(super) fn store(&mut self, place: &Place, value: Value) -> Result<()> {
+    pub(super) fn store(&mut self, place: &Lvalue, value: Value) -> Result<()> {
         let old = place.get()?;
         // As `std::tie` makes.
         if matches!(old.ty(), Type::Tuple(_)) && old.items().iter().any(|item| matches!(item, Value::Ref(_))) {

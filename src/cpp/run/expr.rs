@@ -10,7 +10,7 @@ use crate::cpp::program::ClassKind;
 use crate::cpp::stop::{NOWHERE, Placed, Result, fault, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{Container, IntType, Type};
-use crate::cpp::value::{Callable, Cursor, Handle, Local, Place, Value};
+use crate::cpp::value::{Callable, Cursor, Handle, Local, Lvalue, Value};
 use crate::source::Span;
 
 impl<H: Host> Machine<'_, H> {
@@ -63,7 +63,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn this(&self) -> Value {
-        Value::Pointer(self.frame.this.clone().into_place())
+        Value::Pointer(self.frame.this.clone().into_lvalue())
     }
 
     fn named_value(&mut self, path: &Path) -> Result<Value> {
@@ -266,7 +266,7 @@ impl<H: Host> Machine<'_, H> {
                 Ok(handle.into())
             }
             (Unary::Address, callable @ Value::Callable(_)) if !matches!(operand, Value::Ref(_)) => Ok(callable),
-            (Unary::Address, _) => Ok(Value::Pointer(operand.into_place())),
+            (Unary::Address, _) => Ok(Value::Pointer(operand.into_lvalue())),
             (Unary::Negate, Value::Float(value)) => Ok(Value::Float(-value)),
             (Unary::Negate, Value::Double(value)) => Ok(Value::Double(-value)),
             (Unary::Plus, value) => Ok(value),
@@ -297,7 +297,7 @@ impl<H: Host> Machine<'_, H> {
         let value = self.eval(value)?;
         let place = match self.operand(target)? {
             Value::Ref(place) => place,
-            tied if matches!(tied.ty(), Type::Tuple(_)) => Place::new(tied),
+            tied if matches!(tied.ty(), Type::Tuple(_)) => Lvalue::new(tied),
             _ => return unsupported("assigns to something that irscope keeps only a copy of"),
         };
         let value = match operator {
@@ -308,7 +308,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn increment(&mut self, operator: Operator, is_postfix: bool, target: &Expr) -> Result<Value> {
-        let place = self.operand(target)?.into_place();
+        let place = self.operand(target)?.into_lvalue();
         let old = place.get()?;
         let new = self.binary(operator, old.clone(), Value::Int(1, IntType::INT))?;
         self.store(&place, new)?;
@@ -341,7 +341,7 @@ impl<H: Host> Machine<'_, H> {
         let copied = |value: Value, by_reference: bool| match value {
             Value::Ref(_) if by_reference => Ok(value),
             Value::Type(_) => Ok(value),
-            _ => value.load().map(|value| Value::Ref(Place::new(value))),
+            _ => value.load().map(|value| Value::Ref(Lvalue::new(value))),
         };
         for &(name, by_reference) in &lambda.captures {
             let Some(local) = self.local(name) else { continue };
@@ -365,7 +365,7 @@ impl<H: Host> Machine<'_, H> {
         })))
     }
 
-    fn fold(&mut self, operator: Operator, sides: &[Option<(Expr, Vec<Symbol>)>; 2]) -> Result<Value> {
+    fn fold(&mut self, operator: Operator, sides: &[FoldSide; 2]) -> Result<Value> {
         let is_logical = matches!(operator, Operator::And | Operator::Or);
         let mut holds = operator == Operator::And;
         let mut values = Vec::new();
@@ -377,7 +377,7 @@ impl<H: Host> Machine<'_, H> {
             }
             Ok(())
         };
-        let has_pack = |side: &Option<(Expr, Vec<Symbol>)>| {
+        let has_pack = |side: &FoldSide| {
             side.as_ref().is_some_and(|(_, names)| !names.is_empty() && self.length_of_pack(names).is_some())
         };
         let pack = usize::from(sides[0].is_none() || has_pack(&sides[1]));

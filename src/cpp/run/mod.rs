@@ -23,7 +23,7 @@ use super::program::{Environment, Program, ScopeId};
 use super::stop::{NOWHERE, Result, over_limit, unsupported};
 use super::symbol::Symbol;
 use super::types::{ClassId, Type};
-use super::value::{Handle, Local, Place, Value};
+use super::value::{Handle, Local, Lvalue, Value};
 use crate::source::Span;
 
 /// The most work in one run. An expression, and an element that is made or copied, each count as one step.
@@ -77,8 +77,8 @@ pub trait Runtime {
     fn text(&mut self, value: &Value) -> String;
     fn charge(&mut self, steps: usize) -> Result<()>;
     /// Changes the items of the container at `place`.
-    fn edit(&mut self, place: &Place, change: &mut dyn FnMut(&mut Vec<Value>)) -> Result<()>;
-    fn assign(&mut self, place: &Place, value: Value) -> Result<()>;
+    fn edit(&mut self, place: &Lvalue, change: &mut dyn FnMut(&mut Vec<Value>)) -> Result<()>;
+    fn assign(&mut self, place: &Lvalue, value: Value) -> Result<()>;
     /// The items of anything that a range-for can go over, as lvalues if it is one.
     fn elements(&mut self, range: &Value) -> Result<Vec<Value>>;
     fn derives_from(&mut self, class: ClassId, base: ClassId) -> bool;
@@ -180,7 +180,7 @@ impl<'p, H: Host> Machine<'p, H> {
         self.locals[self.frame.first_local..].iter().rfind(|local| local.name == name)
     }
 
-    fn set(&mut self, place: &Place, value: Value) -> Result<()> {
+    fn set(&mut self, place: &Lvalue, value: Value) -> Result<()> {
         // The old value is dropped outside, since that may reach the same variable.
         place.update(&mut self.steps, |slot, _| std::mem::replace(slot, value)).map(drop)
     }
@@ -241,7 +241,7 @@ impl<H: Host> Runtime for Machine<'_, H> {
         }
     }
 
-    fn edit(&mut self, place: &Place, change: &mut dyn FnMut(&mut Vec<Value>)) -> Result<()> {
+    fn edit(&mut self, place: &Lvalue, change: &mut dyn FnMut(&mut Vec<Value>)) -> Result<()> {
         let edit = |value: &mut Value, copied: &mut u64| {
             let items = value.items_mut(copied)?;
             change(items);
@@ -253,7 +253,7 @@ impl<H: Host> Runtime for Machine<'_, H> {
         }
     }
 
-    fn assign(&mut self, place: &Place, value: Value) -> Result<()> {
+    fn assign(&mut self, place: &Lvalue, value: Value) -> Result<()> {
         self.store(place, value.load()?)
     }
 

@@ -177,7 +177,9 @@ impl<H: Host> Machine<'_, H> {
             let methods = self.methods(class, name);
             if let Some((_, chosen)) = self.choose(&methods, std::slice::from_ref(&rhs), true) {
                 drop(loaded);
-                return self.call_candidate(&chosen, Some(&methods), Value::Ref(lhs.into_place()), vec![rhs]).map(Some);
+                return self
+                    .call_candidate(&chosen, Some(&methods), Value::Ref(lhs.into_lvalue()), vec![rhs])
+                    .map(Some);
             }
         }
         let program = self.program;

@@ -107,7 +107,7 @@ impl<H: Host> Machine<'_, H> {
             && matches!(&value.kind, ExprKind::Lambda(lambda) if lambda.captures.iter().any(|it| it.0 == *name))
         {
             self.declare(*name, *span, Value::Null);
-            let place = self.locals[self.locals.len() - 1].value.clone().into_place();
+            let place = self.locals[self.locals.len() - 1].value.clone().into_lvalue();
             return self.eval(value).and_then(|closure| self.set(&place, closure));
         }
         let value = self.initial_value(variable);
@@ -121,7 +121,7 @@ impl<H: Host> Machine<'_, H> {
             self.declare(name, span, value);
             return Ok(());
         }
-        let whole = Value::Ref(value.into_place());
+        let whole = Value::Ref(value.into_lvalue());
         if whole.clone().load()?.items().len() != variable.names.len() {
             return unsupported("takes apart something that irscope does not keep in as many parts");
         }

@@ -1,7 +1,7 @@
 //! Rules for ops that take axes or sizes as operands, as TensorFlow's do. What is not constant gives an unknown shape.
 
 use super::{Input, integers, types};
-use crate::ir::{Attr, Context, Dim, TypeId};
+use crate::ir::{Context, Dim, TypeId};
 
 /// The shape and the element type of the first operand.
 fn first(context: &Context, inputs: &[Input]) -> Option<(Option<Vec<Dim>>, TypeId)> {
@@ -69,7 +69,7 @@ pub(super) fn expand(context: &mut Context, inputs: &[Input]) -> Option<TypeId> 
 
 pub(super) fn reduce(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
     let (shape, element) = first(context, inputs)?;
-    let keeps = matches!(inputs.get(2)?, &Input::Attr(Some(attr)) if context[attr] == Attr::Bool(true));
+    let keeps = integers(context, inputs.get(2)?).is_some_and(|flag| flag != [0]);
     let axes = integers(context, inputs.get(1)?);
     let reduced = shape.and_then(|shape| {
         let Some(axes) = axes else { return keeps.then(|| vec![Dim::Dynamic; shape.len()]) };

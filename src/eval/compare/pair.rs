@@ -22,14 +22,14 @@ pub struct Pair {
 /// What a run leaves behind.
 pub struct Outcome {
     /// Results, then the contents of memref arguments. A complex tensor is split into its parts.
-    pub tensors: Vec<(Place, Tensor)>,
+    pub tensors: Vec<(Output, Tensor)>,
     /// What each global held at first, and holds now.
     pub globals: BTreeMap<String, [Tensor; 2]>,
     pub met: Met,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum Output {
     Result(usize),
     Argument(usize),
     Global(String),
@@ -69,9 +69,9 @@ impl Pair {
             while let Some(value) = stack.pop() {
                 match (value, own.filter(|_| own != other)) {
                     (Value::Tensor(it), Some(quantization)) => {
-                        tensors.push((Place::Result(at), quantization.dequantize(&it)?))
+                        tensors.push((Output::Result(at), quantization.dequantize(&it)?))
                     }
-                    (Value::Tensor(it), None) => tensors.push((Place::Result(at), it.split_parts()?)),
+                    (Value::Tensor(it), None) => tensors.push((Output::Result(at), it.split_parts()?)),
                     (Value::Tuple(members), _) => stack.extend(members.iter().rev().cloned()),
                     _ => {}
                 }
@@ -82,7 +82,7 @@ impl Pair {
         for at in (0..execution.args.len()).filter(is_memory) {
             // One that the function frees holds nothing that its caller may read.
             if let Ok(Value::Tensor(contents)) = execution.args[at].frozen() {
-                tensors.push((Place::Argument(at), contents.split_parts()?));
+                tensors.push((Output::Argument(at), contents.split_parts()?));
             }
         }
         let globals = execution.state.globals.iter().map(|(name, (initial, memory))| {
@@ -91,20 +91,20 @@ impl Pair {
         Ok(Outcome { tensors, globals: globals.collect::<Done<_>>()?, met: execution.state.met })
     }
 
-    pub fn name(&self, place: &Place) -> String {
+    pub fn name(&self, place: &Output) -> String {
         match place {
-            Place::Result(at) => self.outputs.get(*at).map_or_else(|| format!("result {at}"), |it| it.0.clone()),
-            Place::Argument(at) => format!("the memory of {}", self.input_names[*at]),
-            Place::Global(name) => format!("@{name}"),
+            Output::Result(at) => self.outputs.get(*at).map_or_else(|| format!("result {at}"), |it| it.0.clone()),
+            Output::Argument(at) => format!("the memory of {}", self.input_names[*at]),
+            Output::Global(name) => format!("@{name}"),
         }
     }
 }
 
 impl Outcome {
     /// Its tensors, then each global that any of `all` has touched.
-    pub fn aligned(&self, all: &BTreeMap<String, Tensor>) -> Vec<(Place, Tensor)> {
+    pub fn aligned(&self, all: &BTreeMap<String, Tensor>) -> Vec<(Output, Tensor)> {
         let global = |(name, initial): (&String, &Tensor)| {
-            (Place::Global(name.clone()), self.globals.get(name).map_or(initial, |it| &it[1]).clone())
+            (Output::Global(name.clone()), self.globals.get(name).map_or(initial, |it| &it[1]).clone())
         };
         self.tensors.iter().cloned().chain(all.iter().map(global)).collect()
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::pair::{Pair, Place};
+use super::pair::{Output, Pair};
 use super::shrink::Shrinker;
 use super::trial::{Bench, Difference, Finding, Trial};
 use super::verdict::{Counterexample, Input, Verdict};
@@ -222,7 +222,7 @@ impl Search {
                 .record
                 .unwrap_or_default()
         });
-        let output = if let Some(Place::Result(at)) = difference.place { self.pair.outputs.get(at) } else { None };
+        let output = if let Some(Output::Result(at)) = difference.place { self.pair.outputs.get(at) } else { None };
         Counterexample {
             inputs: self
                 .pair

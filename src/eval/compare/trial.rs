@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::pair::{Outcome, Pair, Place};
+use super::pair::{Outcome, Output, Pair};
 use crate::eval::data::{Element, Scalar, Stop, StopKind, Tensor, Value, ordinal, shape_text, subscript};
 use crate::eval::machine::State;
 use crate::ir::Context;
@@ -32,7 +32,7 @@ pub enum Finding {
 #[derive(Clone)]
 pub struct Difference {
     pub words: String,
-    pub place: Option<Place>,
+    pub place: Option<Output>,
     pub stop: Option<Stop>,
 }
 
@@ -52,7 +52,7 @@ pub struct Trial {
 
 /// Elements that differ, while it is open whether rounding explains them.
 struct Doubt {
-    places: Vec<Place>,
+    places: Vec<Output>,
     globals: BTreeMap<String, Tensor>,
     open: Vec<Gap>,
     worst: (f64, String),
@@ -121,7 +121,7 @@ impl Gap {
     }
 }
 
-fn differs(words: String, place: Option<Place>) -> Option<Finding> {
+fn differs(words: String, place: Option<Output>) -> Option<Finding> {
     Some(Finding::Differs(Difference { words, place, stop: None }))
 }
 

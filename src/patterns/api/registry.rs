@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Api;
 use super::handles::Sort;
 use super::native::{Lacking, Rest, Written, class_of, nth};
-use crate::cpp::{ClassId, Machine, Place, Result, Runtime, Stop, Type, Value, over_limit};
+use crate::cpp::{ClassId, Lvalue, Machine, Result, Runtime, Stop, Type, Value, over_limit};
 use crate::rewrite::DriverKind;
 use crate::source::Span;
 
@@ -25,7 +25,7 @@ pub(in crate::patterns) struct Registry {
 #[derive(Clone)]
 pub(in crate::patterns) enum Entry {
     /// The object, or why it could not be made, and where it is added.
-    Pattern(ClassId, std::result::Result<Place, Box<Stop>>, Span),
+    Pattern(ClassId, std::result::Result<Lvalue, Box<Stop>>, Span),
     /// `populateWithGenerated`, which adds those of a DRR file.
     Generated(Span),
     /// A class that is not defined, which may be one of those.
@@ -36,7 +36,7 @@ pub(in crate::patterns) struct Applied {
     pub driver: DriverKind,
     pub set: usize,
     pub entries: Vec<Entry>,
-    pub target: Option<Place>,
+    pub target: Option<Lvalue>,
     pub span: Span,
 }
 
@@ -60,7 +60,7 @@ impl Machine<'_, Api<'_, '_>> {
         arguments: Vec<Value>,
     ) -> Result<()> {
         let span = self.call_site;
-        let object = self.strictly(|machine| machine.construct(&Type::Class(class), arguments)).map(Place::new);
+        let object = self.strictly(|machine| machine.construct(&Type::Class(class), arguments)).map(Lvalue::new);
         self.pattern_set(set).map(|set| set.push(Entry::Pattern(class, object, span)))
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::setup::Setup;
-use crate::cpp::{NOWHERE, Place, Result, Runtime, Symbol, Value};
+use crate::cpp::{Lvalue, NOWHERE, Result, Runtime, Symbol, Value};
 use crate::dialect::Dialects;
 use crate::ir::{Ir, TypeId, ValueId};
 use crate::patterns::api::{Library, Vm};
@@ -53,7 +53,7 @@ impl Linked {
             .object
             .clone()
             .ok()?;
-        Some(Value::Ref(Place::new(object)))
+        Some(Value::Ref(Lvalue::new(object)))
     }
 
     /// `None` if the pattern is not for such an op, and otherwise whether it has succeeded.

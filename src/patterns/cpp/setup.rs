@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::entries::{Member, definitions, entry_points, is_in, mentions};
 use crate::cpp::{
-    Candidate, ClassId, DefinitionId, Leniency, Overloads, Place, Result, Runtime, Stop, Symbol, Type, Value,
+    Candidate, ClassId, DefinitionId, Leniency, Lvalue, Overloads, Result, Runtime, Stop, Symbol, Type, Value,
 };
 use crate::patterns::api::{Entry, Registry, Vm};
 use crate::rewrite::{DriverKind, Member as StageMember, Stage};
@@ -25,7 +25,7 @@ pub(super) struct Instance {
 
 pub(super) struct Applied {
     pub stage: Stage,
-    pub target: Option<Place>,
+    pub target: Option<Lvalue>,
     /// Whether no call applies it, so that the ops which have a pattern are taken to be the illegal ones.
     pub is_assumed: bool,
 }
@@ -62,7 +62,7 @@ impl Setup {
         setup
     }
 
-    fn take_registered(&mut self, machine: &mut Vm, file: &File, target: Option<Place>) {
+    fn take_registered(&mut self, machine: &mut Vm, file: &File, target: Option<Lvalue>) {
         let Registry { mut sets, drivers, .. } = machine.host.registry.replace(Registry::default()).unwrap_or_default();
         for applied in &drivers {
             let members = self.members(machine, file, &applied.entries, true);
@@ -84,7 +84,7 @@ impl Setup {
         }
     }
 
-    fn assume_conversion(&mut self, members: Vec<StageMember>, target: Option<Place>) {
+    fn assume_conversion(&mut self, members: Vec<StageMember>, target: Option<Lvalue>) {
         match self.stages.iter_mut().find(|applied| applied.is_assumed) {
             Some(known) => known.stage.members.extend(members),
             None => {
@@ -208,8 +208,8 @@ fn with_derived(machine: &mut Vm, definition: DefinitionId, span: Span) -> Vec<C
 #[derive(Default)]
 struct Given {
     passes: Vec<(DefinitionId, Value)>,
-    target: Option<Place>,
-    converter: Option<Place>,
+    target: Option<Lvalue>,
+    converter: Option<Lvalue>,
 }
 
 impl Given {
@@ -239,7 +239,7 @@ impl Given {
         if self.passes.iter().all(|it| it.0 != definition) {
             let object = machine.default_object(class);
             self.passes
-                .push((definition, Value::Ref(Place::new(object.unwrap_or_else(|stop| Value::Missing(stop.into()))))));
+                .push((definition, Value::Ref(Lvalue::new(object.unwrap_or_else(|stop| Value::Missing(stop.into()))))));
         }
         self.passes.iter().find(|it| it.0 == definition).map(|it| it.1.clone()).unwrap_or_default()
     }
@@ -272,7 +272,7 @@ impl Given {
         let unknown = || crate::cpp::unsupported(format!("needs a value for `{name}`, and no code here gives one"));
         let class = match ty {
             Type::Pointer(inner) => {
-                return self.argument(machine, file, inner, name).map(|it| Value::Pointer(it.into_place()));
+                return self.argument(machine, file, inner, name).map(|it| Value::Pointer(it.into_lvalue()));
             }
             Type::Class(class) => *class,
             _ => return unknown(),
@@ -287,7 +287,7 @@ impl Given {
             }
             _ if derives_from(machine, class, "ConversionTarget") => {
                 let target =
-                    self.target.take().map_or_else(|| machine.construct(ty, vec![context]).map(Place::new), Ok)?;
+                    self.target.take().map_or_else(|| machine.construct(ty, vec![context]).map(Lvalue::new), Ok)?;
                 Ok(Value::Ref(self.target.insert(target).clone()))
             }
             _ if derives_from(machine, class, "TypeConverter") => self.converter(machine, file, class).map(Value::Ref),
@@ -298,7 +298,7 @@ impl Given {
     }
 
     /// The file's own converter if it has one, and otherwise one that leaves every type as it is.
-    fn converter(&mut self, machine: &mut Vm, file: &File, wanted: ClassId) -> Result<Place> {
+    fn converter(&mut self, machine: &mut Vm, file: &File, wanted: ClassId) -> Result<Lvalue> {
         if let Some(known) = &self.converter {
             return Ok(known.clone());
         }
@@ -309,9 +309,9 @@ impl Given {
             .or(Some(wanted).filter(|&it| program.definition_of(it).file != 0))
             .or(program.builtin_class("__IdentityConverter"));
         // A converter whose constructor takes another would be asked for without end.
-        self.converter = Some(Place::new(Value::Null));
+        self.converter = Some(Lvalue::new(Value::Null));
         let made = self.construct(machine, file, class.unwrap_or(wanted));
-        self.converter = made.clone().ok().map(Place::new);
-        made.map(|made| self.converter.clone().unwrap_or_else(|| Place::new(made)))
+        self.converter = made.clone().ok().map(Lvalue::new);
+        made.map(|made| self.converter.clone().unwrap_or_else(|| Lvalue::new(made)))
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::code::{Given, SnippetId, Snippets};
 use super::explain::Miss;
 use super::rule::*;
-use crate::cpp::{Place, Result, Runtime, Stop, Type, Value, unsupported};
+use crate::cpp::{Lvalue, Result, Runtime, Stop, Type, Value, unsupported};
 use crate::dialect::classes::Presence;
 use crate::dialect::{Arity, OpDef};
 use crate::ir::{AttrId, OpId, TypeId, Use, ValueId};
@@ -216,7 +216,7 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
         let unset = |&(is_attr, _): &(bool, Leaf)| {
             self.machine
                 .typed(Value::Null, if is_attr { "Attribute" } else { "Value" })
-                .map(|it| Value::Ref(Place::new(it)))
+                .map(|it| Value::Ref(Lvalue::new(it)))
         };
         let arguments = leaves.iter().map(unset).collect::<Result<_>>()?;
         let given = Given { subject: self.machine.typed(producer, "Operation *")?, arguments, ..Given::default() };

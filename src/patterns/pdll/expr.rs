@@ -19,7 +19,8 @@ const MAX_ALL_WORK: u32 = 1_000_000;
 impl Lowerer<'_> {
     /// Bounds the stack and the time that expanding takes, whatever the calls.
     fn guarded<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
-        (self.work, self.all_work) = (self.work + 1, self.all_work + 1);
+        self.work += 1;
+        self.all_work += 1;
         if self.depth >= MAX_DEPTH || self.work >= MAX_WORK || self.all_work >= MAX_ALL_WORK {
             return error(self.call.unwrap_or(span), "this has too many calls within calls to expand");
         }
@@ -171,7 +172,8 @@ impl Lowerer<'_> {
             }
             Ok(result)
         });
-        (self.locals, self.call) = (locals, outer);
+        self.locals = locals;
+        self.call = outer;
         result
     }
 

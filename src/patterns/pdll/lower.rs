@@ -127,8 +127,12 @@ impl<'a> Lowerer<'a> {
         self.locals.clear();
         self.nodes.clear();
         self.variables.clear();
-        (self.missing, self.role, self.call, self.in_return) = (None, Role::Constraint, None, false);
-        (self.depth, self.work) = (0, 0);
+        self.missing = None;
+        self.role = Role::Constraint;
+        self.call = None;
+        self.in_return = false;
+        self.depth = 0;
+        self.work = 0;
     }
 
     pub fn declare(&mut self, function: &Rc<ast::Function>) -> Lowered<()> {
@@ -429,7 +433,8 @@ impl<'a> Lowerer<'a> {
         self.nodes.truncate(outer.0);
         self.locals.truncate(outer.1);
         self.variables.truncate(outer.2);
-        (self.missing, self.role) = (outer.3, outer.4);
+        self.missing = outer.3;
+        self.role = outer.4;
         Ok(closure)
     }
 

@@ -7,7 +7,7 @@ use crate::dialect::{
 };
 use crate::ir::{Attr, AttrId, Form, Ir, NamedAttr};
 use crate::sort::Sort;
-use crate::syntax::draft::{Claim, Draft, RegionDraft, stated};
+use crate::syntax::draft::{Draft, RegionDraft, WrittenType, stated};
 use crate::syntax::text::Parser;
 use crate::syntax::text::read_type;
 use std::ops::Range;
@@ -179,7 +179,7 @@ impl Interpreter<'_, '_> {
         ranges: &[Range<usize>],
         var: fn(usize) -> Var,
         expected: &'static str,
-    ) -> Option<Vec<Claim>> {
+    ) -> Option<Vec<WrittenType>> {
         let mut claims = Vec::with_capacity(ranges.last().map_or(0, |last| last.end));
         for (index, (slot, range)) in slots.iter().zip(ranges).enumerate() {
             let types = typing.group(var(index))?;

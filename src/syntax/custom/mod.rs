@@ -20,7 +20,7 @@ use crate::source::Span;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Failure {
     /// The text does not fit; the parser knows where.
-    Misfit,
+    Expectation,
     /// The table has no syntax for the op, or its syntax needs C++.
     Unsupported,
 }
@@ -51,7 +51,7 @@ struct Interpreter<'p, 'a> {
     /// In a `list`, a variadic stands for one item.
     in_list: bool,
     is_unsupported: bool,
-    /// Whether an attribute of unknown syntax was taken to be absent, so that a misfit may be no fault of the text.
+    /// Whether an attribute of unknown syntax was taken to be absent, so that a expectation may be no fault of the text.
     has_assumed: bool,
     /// Alternatives in each other can take time without end, and tables come from users.
     fuel: usize,
@@ -75,7 +75,7 @@ pub(super) fn read<'a>(parser: &mut Parser<'a>, def: &'a OpDef, head: &Head) -> 
     match draft {
         _ if interpreter.is_unsupported => Err(Failure::Unsupported),
         None if interpreter.has_assumed => Err(Failure::Unsupported),
-        draft => draft.ok_or(Failure::Misfit),
+        draft => draft.ok_or(Failure::Expectation),
     }
 }
 

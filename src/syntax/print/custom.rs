@@ -127,9 +127,10 @@ impl<'a> Printer<'a> {
         let mut read: Vec<_> =
             [draft.properties, draft.attributes].iter().flat_map(|&dict| context.entries(dict)).collect();
         read.retain(|attr| !is_segments(&context[attr.name]));
-        let operand_fits = |(index, ((span, claim), value)): (usize, (&(Span, crate::syntax::draft::Claim), _))| {
-            span.of(&text) == format!("%{index}") && claim.is_none_or(|(ty, _)| is_same(ty, value))
-        };
+        let operand_fits =
+            |(index, ((span, claim), value)): (usize, (&(Span, crate::syntax::draft::WrittenType), _))| {
+                span.of(&text) == format!("%{index}") && claim.is_none_or(|(ty, _)| is_same(ty, value))
+            };
         draft.form == Form::Custom
             && draft.operands.len() == data.operands().len()
             && draft.operands.iter().zip(data.operands()).enumerate().all(operand_fits)

@@ -11,7 +11,7 @@ const WIDEST_SEARCHED: usize = 64;
 
 /// A stretch of an op's text that is not simply copied.
 #[derive(Clone, Copy)]
-enum Hole {
+enum Substitution {
     Results,
     Name,
     Operand(u32),
@@ -79,7 +79,7 @@ impl Printer<'_> {
 
     /// For an op that cannot be spelled anew and has changed only in types: where its text has each of those. That is
     /// known if the text has the old type exactly once for each value that had it.
-    fn retyped_spans(&self, op: OpId, text: Span) -> Option<Vec<(Span, Hole)>> {
+    fn retyped_spans(&self, op: OpId, text: Span) -> Option<Vec<(Span, Substitution)>> {
         let types: Vec<_> = self.typed_values(op).map(|(was, is)| was.zip(is)).collect::<Option<_>>()?;
         if self.is_reshaped(op) || !self.ir[op].regions().is_empty() || types.len() > WIDEST_SEARCHED {
             return None;
@@ -87,7 +87,8 @@ impl Printer<'_> {
         let mut holes = Vec::new();
         for &(changed, _) in types.iter().filter(|(was, is)| was != is) {
             let spans = type_mentions(self.source, text, &self.ir.context.type_text(changed));
-            let now: Vec<_> = types.iter().filter(|(was, _)| *was == changed).map(|&(_, is)| Hole::Type(is)).collect();
+            let now: Vec<_> =
+                types.iter().filter(|(was, _)| *was == changed).map(|&(_, is)| Substitution::Type(is)).collect();
             (spans.len() == now.len()).then(|| holes.extend(spans.into_iter().zip(now)))?;
         }
         Some(holes)
@@ -147,9 +148,15 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn holes(&self, op: OpId, span: Span, name: Span, mut holes: Vec<(Span, Hole)>) -> Vec<(Span, Hole)> {
+    fn holes(
+        &self,
+        op: OpId,
+        span: Span,
+        name: Span,
+        mut holes: Vec<(Span, Substitution)>,
+    ) -> Vec<(Span, Substitution)> {
         let (ir, data) = (self.ir, &self.ir[op]);
-        holes.push((name, Hole::Name));
+        holes.push((name, Substitution::Name));
         let has_name = |&value: &ValueId| {
             ir[value].span().zip(ir[value].name()).is_some_and(|(span, name)| span.of(self.source) == &ir[name.base])
         };
@@ -157,13 +164,15 @@ impl Printer<'_> {
         let needs_no_name =
             |&value: &ValueId| ir[value].name().is_none() && !(self.shows_implicit && ir[value].has_uses());
         if data.results().iter().all(|value| has_name(value) || needs_no_name(value)) {
-            holes.extend(data.results().iter().filter_map(|&value| Some((ir[value].span()?, Hole::Definition(value)))));
+            holes.extend(
+                data.results().iter().filter_map(|&value| Some((ir[value].span()?, Substitution::Definition(value)))),
+            );
         } else if !self.is_wrapped(op) {
-            holes.push((Span { end: name.start, ..span }, Hole::Results));
+            holes.push((Span { end: name.start, ..span }, Substitution::Results));
         }
         for index in 0..data.operands().len() {
             let Some((written, value)) = data.operand_span(index).zip(data.operand(index)) else { continue };
-            holes.push((written, Hole::Operand(index as u32)));
+            holes.push((written, Substitution::Operand(index as u32)));
             let is_renamed =
                 ir[value].name().is_some_and(|name| written.of(self.source).split('#').next() != Some(&ir[name.base]));
             let is_rewired = ir.original(op).is_some_and(|old| old.operands.get(index) != Some(&value));
@@ -172,7 +181,9 @@ impl Printer<'_> {
                     start: name.end,
                     end: data.regions().first().and_then(|&first| ir[first].span()).map_or(span.end, |body| body.start),
                 };
-                holes.extend(self.other_mentions(op, index, header).map(|span| (span, Hole::Operand(index as u32))));
+                holes.extend(
+                    self.other_mentions(op, index, header).map(|span| (span, Substitution::Operand(index as u32))),
+                );
             }
         }
         for block in ir.blocks_of(op).filter(|&block| !ir[block].is_moved()) {
@@ -180,12 +191,12 @@ impl Printer<'_> {
                 .args()
                 .iter()
                 .filter(|&&arg| ir[block].header().is_none_or(|header| ir[arg].span() < Some(header)));
-            holes.extend(outside.filter_map(|&value| Some((ir[value].span()?, Hole::Definition(value)))));
+            holes.extend(outside.filter_map(|&value| Some((ir[value].span()?, Substitution::Definition(value)))));
             holes.extend(match (ir[block].body(), self.wrapped_span(block).zip(ir[block].first())) {
                 (Some(body), _) => {
-                    Some((ir[block].header().map_or(body, |header| header.to(body)), Hole::Block(block)))
+                    Some((ir[block].header().map_or(body, |header| header.to(body)), Substitution::Block(block)))
                 }
-                (None, wrapped) => wrapped.map(|(span, op)| (span, Hole::Wrapped(op))),
+                (None, wrapped) => wrapped.map(|(span, op)| (span, Substitution::Wrapped(op))),
             });
         }
         holes.order_by_key(|(span, _)| *span);
@@ -205,7 +216,7 @@ impl Printer<'_> {
         for (hole, kind) in self.holes(op, span, name, retyped.unwrap_or_default()) {
             if hole.start < at {
                 // The members of a group, and the arguments that two regions share, have one name.
-                if let Hole::Definition(value) = kind {
+                if let Substitution::Definition(value) = kind {
                     self.out.values.insert(value, last_definition);
                 }
                 continue;
@@ -213,17 +224,18 @@ impl Printer<'_> {
             self.copy(at, hole.start);
             at = hole.end;
             match kind {
-                Hole::Results => self.results(op),
-                Hole::Name if self.full_names && !hole.of(self.source).starts_with('"') => {
+                Substitution::Results => self.results(op),
+                Substitution::Name if self.full_names && !hole.of(self.source).starts_with('"') => {
                     printed_name = self.spanned(|printer| printer.push(printer.ir.op_name(op)))
                 }
-                Hole::Name => printed_name = self.spanned(|printer| printer.copy(hole.start, hole.end)),
-                Hole::Operand(index) => self.written_operand(Use { op, index }, hole),
-                Hole::Definition(value) => last_definition = self.definition(value),
-                Hole::Type(ty) => self.ir.context.writer().write_type(&mut self.out.text, ty),
-                Hole::Block(block) => at = self.block_in_place(block, hole.start),
-                Hole::Wrapped(inner) => {
-                    (self.wrapped, self.shows_implicit) = (Some(inner), false);
+                Substitution::Name => printed_name = self.spanned(|printer| printer.copy(hole.start, hole.end)),
+                Substitution::Operand(index) => self.written_operand(Use { op, index }, hole),
+                Substitution::Definition(value) => last_definition = self.definition(value),
+                Substitution::Type(ty) => self.ir.context.writer().write_type(&mut self.out.text, ty),
+                Substitution::Block(block) => at = self.block_in_place(block, hole.start),
+                Substitution::Wrapped(inner) => {
+                    self.wrapped = Some(inner);
+                    self.shows_implicit = false;
                     self.op(inner);
                 }
             }

@@ -5,7 +5,7 @@ use super::{Role, Structure, at_most};
 use crate::dialect::infer::infer_results;
 use crate::ir::TypeSource::{Strong, Weak};
 use crate::ir::{AttrId, Ir, Name, OpId, Type, TypeId, TypeSource};
-use crate::syntax::draft::{Body, Claim};
+use crate::syntax::draft::{Body, WrittenType};
 use crate::syntax::text::read_type;
 
 /// Types between commas, and the index of the token after them.
@@ -14,7 +14,7 @@ struct TypeList {
     end: usize,
 }
 
-fn claims(types: &[Option<TypeId>], confidence: TypeSource) -> Vec<Claim> {
+fn claims(types: &[Option<TypeId>], confidence: TypeSource) -> Vec<WrittenType> {
     types.iter().map(|ty| ty.map(|ty| (ty, confidence))).collect()
 }
 
@@ -101,7 +101,7 @@ impl Structure<'_, '_> {
         }
     }
 
-    fn argument_type(&mut self, index: usize) -> Claim {
+    fn argument_type(&mut self, index: usize) -> WrittenType {
         match (self.kind(index.wrapping_sub(1)), self.kind(index + 1), self.kind(index + 2)) {
             (_, Kind::Punct("="), Kind::Value) => at_most(Weak, self.known_type(index + 2)),
             (Kind::Word("as"), ..) => at_most(Weak, self.known_type(index.wrapping_sub(2))),
@@ -114,7 +114,7 @@ impl Structure<'_, '_> {
         }
     }
 
-    pub(super) fn result_types(&mut self, bodies: &[Body], attributes: AttrId) -> Vec<Claim> {
+    pub(super) fn result_types(&mut self, bodies: &[Body], attributes: AttrId) -> Vec<WrittenType> {
         let count = self.head.result_count().unwrap_or(0);
         let mut results = match bodies {
             _ if count == 0 => None,
@@ -132,7 +132,7 @@ impl Structure<'_, '_> {
     }
 
     /// An op whose syntax is unknown may still have rules for its types.
-    fn by_table(&mut self, count: usize, attributes: AttrId) -> Option<Vec<Claim>> {
+    fn by_table(&mut self, count: usize, attributes: AttrId) -> Option<Vec<WrittenType>> {
         let def = self.reader.def(self.head.name)?;
         let operands: Vec<_> =
             self.operands().into_iter().map(|index| self.known_type(index).map(|(ty, _)| ty)).collect();
@@ -149,7 +149,7 @@ impl Structure<'_, '_> {
     }
 
     /// `-> T, U`, and `: T => U`, where the last result stands apart.
-    fn after_arrow(&self, count: usize) -> Option<Vec<Claim>> {
+    fn after_arrow(&self, count: usize) -> Option<Vec<WrittenType>> {
         let last = self.lists_after(&["=>"]).next().map(|list| list.types).unwrap_or_default();
         let first = match last.len() {
             0 => self.lists_after(&["->"]).next()?.types,
@@ -159,7 +159,7 @@ impl Structure<'_, '_> {
         (first.len() + last.len() == count).then(|| claims(&[first, last].concat(), Strong))
     }
 
-    fn after_colon(&mut self, count: usize) -> Option<Vec<Claim>> {
+    fn after_colon(&mut self, count: usize) -> Option<Vec<WrittenType>> {
         let TypeList { types, end } = self.lists_after(&[":"]).next()?;
         let operands = self.operands();
         match (self.kind(end), self.type_list(end + 1)) {
@@ -199,7 +199,7 @@ impl Structure<'_, '_> {
     }
 
     /// An op with no type that begins with an affine map gives an index.
-    fn like_literal(&mut self, count: usize) -> Option<Vec<Claim>> {
+    fn like_literal(&mut self, count: usize) -> Option<Vec<WrittenType>> {
         let Kind::Literal(attr) = self.kind(0) else { return None };
         let context = &mut self.reader.parser.ir.context;
         let is_map = context.affine_map(attr).is_some();
@@ -207,7 +207,7 @@ impl Structure<'_, '_> {
     }
 
     /// An op in destination-passing style gives its `outs`.
-    fn like_outputs(&self, count: usize) -> Option<Vec<Claim>> {
+    fn like_outputs(&self, count: usize) -> Option<Vec<WrittenType>> {
         let open = 1 + self.tokens.iter().position(|token| token.kind == Kind::Word("outs"))?;
         let outputs = (open..self.tokens.get(open)?.partner).filter(|&index| self.kind(index) == Kind::Value);
         Some(outputs.map(|index| at_most(Weak, self.known_type(index))).collect::<Vec<_>>())

@@ -11,8 +11,8 @@ pub(super) use guess::share_fixed_types;
 pub(super) use lone_types::{LoneType, settle_lone_types};
 pub(super) use scan::is_usual_op_name;
 
-use super::draft::{Argument, Body, Claim, Draft, Head, RegionDraft};
-use super::reader::{Place, Reader};
+use super::draft::{Argument, Body, Draft, Head, RegionDraft, WrittenType};
+use super::reader::{Reader, RegionContext};
 use crate::ir::{Attr, AttrId, Form, NamedAttr, TypeId, TypeSource};
 use crate::source::Span;
 use scan::{Kind, Token};
@@ -36,12 +36,12 @@ struct Structure<'r, 'a> {
     tokens: Vec<Token<'a>>,
     /// For each token that is a value.
     roles: Vec<Option<Role>>,
-    claims: Vec<Claim>,
+    claims: Vec<WrittenType>,
     lone_type: Option<(TypeId, bool)>,
 }
 
 /// Reads what follows the name of an op. It always gives something.
-pub(super) fn read<'a>(reader: &mut Reader<'a>, head: &Head, place: &mut Place<'a>) -> Draft {
+pub(super) fn read<'a>(reader: &mut Reader<'a>, head: &Head, place: &mut RegionContext<'a>) -> Draft {
     let (tokens, bodies) = scan::scan(reader, head, place);
     let (roles, claims) = (vec![None; tokens.len()], vec![None; tokens.len()]);
     let mut structure = Structure { reader, head, tokens, roles, claims, lone_type: None };
@@ -83,7 +83,7 @@ impl<'a> Structure<'_, 'a> {
         }
     }
 
-    fn assign_roles(&mut self, place: &mut Place<'a>) {
+    fn assign_roles(&mut self, place: &mut RegionContext<'a>) {
         let last_region = self.tokens.iter().rposition(|token| token.kind == Kind::Region).unwrap_or(0);
         let parameters = self.parameters();
         let mut operands = rustc_hash::FxHashSet::default();
@@ -126,7 +126,7 @@ impl<'a> Structure<'_, 'a> {
     }
 
     /// In a graph region, a name that is not defined yet may be the result of a later op.
-    fn is_defined_later(&mut self, name: &str, place: &mut Place<'a>) -> bool {
+    fn is_defined_later(&mut self, name: &str, place: &mut RegionContext<'a>) -> bool {
         let parser = &mut self.reader.parser;
         let names = place.result_names.get_or_insert_with(|| {
             let (resume, mut names) = (parser.at, rustc_hash::FxHashSet::default());
@@ -255,7 +255,7 @@ impl<'a> Structure<'_, 'a> {
     }
 
     /// What is known of the type of the value that a token names.
-    fn known_type(&self, index: usize) -> Claim {
+    fn known_type(&self, index: usize) -> WrittenType {
         let value = self
             .reader
             .scopes
@@ -265,6 +265,6 @@ impl<'a> Structure<'_, 'a> {
     }
 }
 
-fn at_most(confidence: TypeSource, claim: Claim) -> Claim {
+fn at_most(confidence: TypeSource, claim: WrittenType) -> WrittenType {
     claim.map(|(ty, own)| (ty, own.min(confidence)))
 }

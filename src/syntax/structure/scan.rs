@@ -3,7 +3,7 @@
 use crate::ir::{AttrId, TypeId};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::draft::{Body, Head};
-use crate::syntax::reader::{Place, Reader};
+use crate::syntax::reader::{Reader, RegionContext};
 use crate::syntax::text::{Extent, Parser, string_end};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub(in crate::syntax) fn is_usual_op_name(word: &str) -> bool {
 
 struct Scanner<'r, 'a> {
     reader: &'r mut Reader<'a>,
-    place: &'r Place<'a>,
+    place: &'r RegionContext<'a>,
     indent: Option<usize>,
     tokens: Vec<Token<'a>>,
     bodies: Vec<Body>,
@@ -48,7 +48,7 @@ struct Scanner<'r, 'a> {
 }
 
 /// The tokens after the op's name, and the body of each that is a region.
-pub(super) fn scan<'a>(reader: &mut Reader<'a>, head: &Head, place: &Place<'a>) -> (Vec<Token<'a>>, Vec<Body>) {
+pub(super) fn scan<'a>(reader: &mut Reader<'a>, head: &Head, place: &RegionContext<'a>) -> (Vec<Token<'a>>, Vec<Body>) {
     let indent = reader.parser.indent_at(head.start);
     let mut scanner =
         Scanner { reader, place, indent, tokens: Vec::new(), bodies: Vec::new(), open: Vec::new(), has_error: false };

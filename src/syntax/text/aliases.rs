@@ -54,7 +54,9 @@ impl<'a> Parser<'a> {
         let sigil = self.peek();
         let name = self.prefixed(sigil).or_else(|| self.fail("the name of an alias"))?;
         self.expect("=")?;
-        (self.aliases.growth, self.aliases.deepest, self.aliases.is_defining) = (0, 0, true);
+        self.aliases.growth = 0;
+        self.aliases.deepest = 0;
+        self.aliases.is_defining = true;
         let start = self.at.next;
         let meaning = if sigil == b'!' {
             // MLIR wrote `!name = type T` until 2022.

@@ -14,13 +14,13 @@ impl Parser<'_> {
         if !may_start {
             return None;
         }
-        let failure = self.misfit;
+        let failure = self.expectation;
         let location = self.attempt(|parser| {
             parser
                 .bare_location()
                 .filter(|_| parser.at_end() || parser.at.starts_line || b",)".contains(&parser.peek()))
         });
-        self.misfit = failure;
+        self.expectation = failure;
         self.has_bare_locations |= location.is_some();
         location
     }

@@ -46,7 +46,7 @@ pub(super) struct Mark {
 
 /// The furthest place at which the text did not fit, and what would have.
 #[derive(Clone, Copy, Default)]
-struct Misfit<'a> {
+struct Expectation<'a> {
     at: Mark,
     expected: &'a str,
     is_literal: bool,
@@ -72,7 +72,7 @@ pub(super) struct Parser<'a> {
     other_depth: u32,
     /// Whether a location has been met that is written without `loc(...)`.
     has_bare_locations: bool,
-    misfit: Misfit<'a>,
+    expectation: Expectation<'a>,
     aliases: aliases::Aliases<'a>,
     // Real IR spells the same few types and dictionaries over and over.
     known_types: FxHashMap<&'a str, TypeId>,
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             other_depth: 0,
             has_bare_locations: false,
-            misfit: Misfit::default(),
+            expectation: Expectation::default(),
             aliases: Default::default(),
             known_types: FxHashMap::default(),
             known_dicts: FxHashMap::default(),
@@ -143,9 +143,10 @@ impl<'a> Parser<'a> {
 
     /// Whether `read` would succeed here.
     pub fn lookahead<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> bool {
-        let (start, misfit) = (self.at, self.misfit);
+        let (start, expectation) = (self.at, self.expectation);
         let fits = read(self).is_some();
-        (self.at, self.misfit) = (start, misfit);
+        self.at = start;
+        self.expectation = expectation;
         fits
     }
 
@@ -188,18 +189,18 @@ impl<'a> Parser<'a> {
     }
 
     fn note_misfit(&mut self, expected: &'a str, is_literal: bool) {
-        if self.at.next >= self.misfit.at.next {
-            self.misfit = Misfit { at: self.at, expected, is_literal };
+        if self.at.next >= self.expectation.at.next {
+            self.expectation = Expectation { at: self.at, expected, is_literal };
         }
     }
 
     pub fn forget_misfit(&mut self) {
-        self.misfit = Misfit { at: self.at, expected: "something else", is_literal: false };
+        self.expectation = Expectation { at: self.at, expected: "something else", is_literal: false };
     }
 
     /// The word or number at which the text did not fit, if it stands where an operand could.
     pub fn unexpected_operand(&mut self) -> Option<Span> {
-        let here = std::mem::replace(&mut self.at, self.misfit.at);
+        let here = std::mem::replace(&mut self.at, self.expectation.at);
         let token = self.skip_token();
         let ends_operand = self.at_end() || self.at.starts_line || b",:)][{".contains(&self.peek());
         self.at = here;
@@ -207,8 +208,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Where the text did not fit, and "expected this, found that".
-    pub fn describe_misfit(&mut self) -> (Span, String) {
-        let Misfit { at, expected, is_literal } = self.misfit;
+    pub fn describe_expectation(&mut self) -> (Span, String) {
+        let Expectation { at, expected, is_literal } = self.expectation;
         let here = std::mem::replace(&mut self.at, at);
         let (span, found) = if self.at_end() || self.at_next_op() {
             (Span::new(at.last_end, at.last_end), "the end of the op".to_string())
