@@ -61,6 +61,11 @@ const TRANSPOSES: &str = "func.func @f(%x: tensor<2x3x4xf32>) -> tensor<4x3x2xf3
 fn desk(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(folder.join("static/patterns")).unwrap();
+    fs::create_dir_all(folder.join("include/My")).unwrap();
+    let ods = r#"include "mlir/IR/OpBase.td"
+        def My : Dialect { let name = "my"; }
+        def My_NopOp : Op<My, "nop">;"#;
+    fs::write(folder.join("include/My/MyOps.td"), ods).unwrap();
     for (name, source) in [
         ("model.mlir", "tests/fixtures/mlp.mlir"),
         ("my.json", "tests/fixtures/toy.json"),

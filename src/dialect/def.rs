@@ -281,6 +281,14 @@ impl OpDef {
             || (name == RESULT_SEGMENTS && self.has(Trait::ResultSegments))
     }
 
+    /// The operands and attributes, in the order of the op's builders.
+    pub(crate) fn declared_arguments(&self) -> Vec<(Var, Option<&super::classes::AttrClass>)> {
+        match self.arguments.is_empty() {
+            true => (0..self.operands.len()).map(|index| (Var::Operand(index), None)).collect(),
+            false => self.arguments.iter().filter_map(|it| Some((self.var(&it.name)?, it.attr.as_ref()))).collect(),
+        }
+    }
+
     /// Which operands of `op` each of [`OpDef::operands`] has; `None` if the op does not fit.
     pub fn operand_ranges(&self, ir: &Ir, op: OpId) -> Option<Vec<Range<usize>>> {
         ranges(&self.operands, ir[op].operands().len(), &ir.context, ir.attr(op, OPERAND_SEGMENTS))

@@ -2,10 +2,10 @@
 
 use super::assist::{Completion, Completions, Hint};
 use super::language::Language;
-use super::pdll;
 use super::split::{Part, split};
 #[cfg(feature = "full")]
 use super::{api, drr, split::with_sources};
+use super::{drr_sketch, pdll};
 use crate::dialect::Dialects;
 use crate::ir::{Ir, OpId};
 use crate::source::{Files, Span};
@@ -93,8 +93,11 @@ pub fn sketch(
     let last = parts.last().filter(|it| text.trim().is_empty() || it.language() == language && !it.is_helper);
     let existing = last.map_or("", |part| part.text);
     let pattern = match language {
-        #[cfg(feature = "full")]
-        Language::Drr => drr::sketch(ir, dialects, selection, existing)?,
+        Language::Drr => match drr_sketch::sketch(ir, dialects, selection, existing) {
+            // PDLL can match more, and no text says yet which language the user writes.
+            Err(_) if text.trim().is_empty() => return sketch(text, Language::Pdll, selection, ir, dialects),
+            made => made?,
+        },
         _ => {
             let include = if existing.contains("prelude.pdll\"") { "" } else { "#include \"prelude.pdll\"\n\n" };
             include.to_owned() + &pdll::sketch(ir, dialects, selection, text)?

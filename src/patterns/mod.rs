@@ -16,6 +16,7 @@ mod assist;
 mod cpp;
 #[cfg(feature = "full")]
 mod drr;
+mod drr_sketch;
 mod editing;
 mod language;
 pub mod pdll;

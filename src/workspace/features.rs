@@ -10,7 +10,6 @@ use super::sharing::{Transfer, Transferred};
 use super::{explore, passes, running, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
-use crate::patterns::Language;
 use crate::patterns::split::needs_full_build;
 use crate::source::Diagnostic;
 
@@ -144,7 +143,7 @@ impl Request {
     /// Whether only the worker with the cargo feature `full` can answer it. The other hands it back unanswered.
     pub fn needs_full_worker(&self) -> bool {
         match self {
-            Request::ImportOds(_) | Request::Stepping(stepping::Command::Sketch(Language::Drr)) => true,
+            Request::ImportOds(_) => true,
             Request::Stepping(stepping::Command::Patterns(text)) => needs_full_build(text),
             Request::Transfer(Transfer::Restore(state)) => {
                 needs_full_build(&state.patterns) || state.driver.fold || state.evaluation.is_some()

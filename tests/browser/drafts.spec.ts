@@ -39,7 +39,7 @@ test("a draft survives a reload straight after typing, and comes back at its ste
   await app.drawn(() => app.button("Run").click());
   await expect.poll(() => stored(page)).toContain('"history"');
   await page.reload();
-  await expect(page.locator(".counter")).toHaveText("3 / 3");
+  await expect(page.locator(".counter")).toHaveText("5 / 5");
 });
 
 test("a draft survives a crash of its tab", async ({ page, context }) => {

@@ -49,7 +49,7 @@ test("a link made in the middle of a manual rewrite opens to the same state, and
   await filed.open(saved, "work.irscope");
   for (const copy of [linked, filed]) {
     await expect(copy.page).toHaveTitle("transposes.mlir · irscope");
-    await expect(copy.page.locator(".counter")).toHaveText("1 / 3");
+    await expect(copy.page.locator(".counter")).toHaveText("1 / 5");
     await expect(copy.page.getByRole("option").nth(1)).toHaveText(/MergeBroadcasts.*picked/);
     await expect(copy.title).toHaveText("stablehlo.add");
     await expect(copy.page.locator(".level")).toHaveText(zoom ?? "");

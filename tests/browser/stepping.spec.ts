@@ -6,6 +6,8 @@ const MATCHED = "#b7791f";
 const ADDED = "#2b9a4d";
 const RED = "#b7233c";
 
+const IN_PDLL = "The same transposes, in PDLL";
+
 const counter = (app: Playground) => app.page.locator(".counter");
 const now = (app: Playground) => app.page.locator(".now");
 const banner = (app: Playground) => app.page.locator(".banner");
@@ -61,6 +63,7 @@ test("paste JAX's output, inspect an op, load a pattern, and step both ways", as
 });
 
 test("a step is seen as matched, then as applied", async ({ app }) => {
+  await example(app, IN_PDLL);
   await expect(counter(app)).toHaveText("0 / 3");
   await app.button("Step").click();
   await expect(app.page.getByRole("radio", { name: "Matched" })).toBeChecked();
@@ -79,6 +82,7 @@ test("a step is seen as matched, then as applied", async ({ app }) => {
 });
 
 test("the graph moves between steps unless motion is reduced, and the place of the change stays still", async ({ app }) => {
+  await example(app, IN_PDLL);
   /** A moving picture changes in every frame. */
   const atRest = () =>
     app.canvas.evaluate(async (canvas: HTMLCanvasElement) => {
@@ -117,6 +121,7 @@ test("the graph moves between steps unless motion is reduced, and the place of t
 });
 
 test("keys, the scrubber, the list and playing all move along the timeline", async ({ app }) => {
+  await example(app, IN_PDLL);
   await expect(counter(app)).toHaveText("0 / 3");
   for (const key of [".", ".", "."]) await app.page.keyboard.press(key);
   await expect.poll(async () => (await app.drawings()).at(-1)?.step).toBe(3);
@@ -134,6 +139,7 @@ test("keys, the scrubber, the list and playing all move along the timeline", asy
 });
 
 test("why not: the clause, the facts and the culprit, live as the pattern is edited", async ({ app }) => {
+  await example(app, IN_PDLL);
   await app.token("stablehlo.tanh").click();
   await expect(app.section("Rewriting")).toContainText("CancelTransposes reaches such an op from a stablehlo.transpose");
   await app.token("stablehlo.transpose", 3).click();
@@ -150,6 +156,7 @@ test("why not: the clause, the facts and the culprit, live as the pattern is edi
 });
 
 test("a match that loses says so, and a pattern can be switched off", async ({ app }) => {
+  await example(app, IN_PDLL);
   await example(app, "Choose an op by element type");
   await app.token("stablehlo.add").click();
   const sentences = app.section("Patterns here").locator("li p");
@@ -163,6 +170,7 @@ test("a match that loses says so, and a pattern can be switched off", async ({ a
 });
 
 test("a manual choice forks the timeline, and can be taken back", async ({ app }) => {
+  await example(app, IN_PDLL);
   await app.button("Manual").click();
   const choices = panel(app, "Choices").getByRole("button");
   await expect(choices).toHaveText([/CancelTransposes.*line 7/, /MergeBroadcasts.*line 9/]);
@@ -178,6 +186,7 @@ test("a manual choice forks the timeline, and can be taken back", async ({ app }
 });
 
 test("Run stops at a breakpoint on a pattern or on an op, and goes on from there", async ({ app }) => {
+  await example(app, IN_PDLL);
   await app.token("stablehlo.transpose").click();
   await app.button("Set breakpoint").click();
   await app.button("Show the details").click();
@@ -233,6 +242,7 @@ test("Stop answers in a runaway, and the limit ends it", async ({ app }) => {
 });
 
 test("a rendering takes back no digit of a limit that is being typed", async ({ app }) => {
+  await example(app, IN_PDLL);
   await app.button("Show the details").click();
   const limit = app.page.getByRole("spinbutton");
   await expect(limit).toHaveValue("100000");
@@ -263,6 +273,7 @@ test("merging equal ops is a switch", async ({ app }) => {
 });
 
 test("a new op tells which step made it; the IR can be copied and adopted, undoably", async ({ app }) => {
+  await example(app, IN_PDLL);
   const original = await shown(app);
   await press(app, "Run");
   await app.token("stablehlo.tanh").click();
@@ -280,6 +291,7 @@ test("a new op tells which step made it; the IR can be copied and adopted, undoa
 });
 
 test("a pattern made from the selection matches it", async ({ app }) => {
+  await example(app, IN_PDLL);
   await app.center("stablehlo.add");
   const middle = await app.spot();
   await app.token("stablehlo.transpose", 1).click();

@@ -84,13 +84,15 @@ test("select in the graph, step, share, and open the link in a clean profile", a
   expect(colors).toBeGreaterThan(100);
 
   await tab.click("[aria-label=Step]");
-  await tab.text(".op-count").toBe("10 ops");
+  await tab.text(".counter").toBe("1 / 5");
+  await tab.text(".segments [aria-checked=true]").toBe("Applied");
+  await tab.text(".op-count").toBe("12 ops");
   await tab.click(".share");
   await tab.text(".share-panel h2").toBe("Link copied");
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
   const copy = await visit(link);
-  await copy.text(".counter").toBe("1 / 3");
-  await copy.text(".op-count").toBe("10 ops");
+  await copy.text(".counter").toBe("1 / 5");
+  await copy.text(".op-count").toBe("12 ops");
 });
 
 test("paste IR, write a pattern, run it, and find the draft after a reload", async ({ visit }) => {

@@ -13,7 +13,7 @@ use super::handles::{Sort, is_null, op_of};
 use super::native::{Lacking, Rest, Through, Written, class_of, nth};
 use super::rewriter::BuilderId;
 use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, unsupported};
-use crate::dialect::classes::{AttrClass, Presence};
+use crate::dialect::classes::Presence;
 use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SlotType, Trait, TypeRule, Var};
 use crate::eval::Folded;
 use crate::ir::{Attr, AttrId, BlockId, Location, NamedAttr, NewOp, OpId, Successor, TypeId, ValueId};
@@ -31,14 +31,6 @@ pub(in crate::patterns) struct OpState {
     pub successors: Vec<BlockId>,
     /// How many more than its table says.
     pub regions: usize,
-}
-
-/// The operands and attributes of an op, in the order of its builders.
-pub(in crate::patterns) fn declared_arguments(def: &OpDef) -> Vec<(Var, Option<&AttrClass>)> {
-    match def.arguments.is_empty() {
-        true => (0..def.operands.len()).map(|index| (Var::Operand(index), None)).collect(),
-        false => def.arguments.iter().filter_map(|it| Some((def.var(&it.name)?, it.attr.as_ref()))).collect(),
-    }
 }
 
 impl<'r> Machine<'_, Api<'r, '_>> {
@@ -228,7 +220,7 @@ impl<'r> Machine<'_, Api<'r, '_>> {
         let mut arguments = arguments.iter().peekable();
         let mut has_wrapped = false;
         let is_block = |it: &&Value| Sort::Block.of(it).is_some();
-        for (var, class) in declared_arguments(def) {
+        for (var, class) in def.declared_arguments() {
             let given = arguments.next_if(|it| !is_block(it));
             let (Var::Attr(index), Some(class)) = (var, class) else {
                 let group = given.map_or(Ok((def.arity(var) != Arity::One).then(Vec::new)), |it| {

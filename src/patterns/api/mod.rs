@@ -26,7 +26,7 @@ mod run;
 mod types;
 
 pub(super) use accessors::attr_class;
-pub(super) use build::{OpState, can_infer, declared_arguments};
+pub(super) use build::{OpState, can_infer};
 pub(super) use handles::FromValue;
 pub use library::reference;
 pub(super) use library::{Library, complete};

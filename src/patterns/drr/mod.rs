@@ -13,10 +13,8 @@ mod predicate;
 mod results;
 mod rule;
 mod runner;
-mod sketch;
 
 pub(super) use assist::{complete, describe as hint};
-pub(super) use sketch::sketch;
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
@@ -41,7 +39,7 @@ pub(super) fn read(name: &str, text: &str, sources: &Sources, dialects: &Dialect
     }
     // A pattern that is pasted alone has lost its includes. A file around it has them, and a statement that ends its header.
     let wanted = if crate::source::included_paths(text).next().is_none() {
-        sketch::includes_for(text, dialects)
+        super::drr_sketch::includes_for(text, dialects)
     } else {
         String::new()
     };

@@ -76,7 +76,7 @@ fn verdict(VerdictRow { name, sentence, action, wins, attempt, spans, miss }: &V
             <header>
                 {icon.view()}
                 <button class="link clipped" onclick={&show}>{name}</button>
-                if let Some(Miss { passed, checks, .. }) = miss {
+                if let Some(Miss { progress: Some((passed, checks)), .. }) = miss {
                     <span class="muted" title="How many of its checks pass before this one">{format!("{passed} of {checks}")}</span>
                 }
                 if let Some(action) = *action {

@@ -160,6 +160,8 @@ impl Stepper {
                 let head = status.detail.as_ref().and_then(|detail| detail.head).filter(|_| is_following);
                 let head = status.lines.as_ref().map_or(head, |lines| lines.span);
                 if status.lines.is_some() && self.status.lines.is_none() {
+                    // The row that was pointed at is about to go.
+                    page.send(StepAction::Point(Vec::new(), None));
                     page.send(TextAction::GoTo(TextKind::Patterns, head.unwrap_or_default().start, false));
                 }
                 head.inspect(|head| page.get::<Texts>().editor(TextKind::Patterns).scroll_to(head.start));

@@ -324,8 +324,8 @@ pub struct Miss {
     pub culprit: Option<Link>,
     /// The use that is in the way, if it is one.
     pub edge: Option<Target>,
-    pub passed: usize,
-    pub checks: usize,
+    /// How many of its checks pass before this one, and how many it has.
+    pub progress: Option<(usize, usize)>,
 }
 
 /// A step in the life of an op.

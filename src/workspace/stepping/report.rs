@@ -6,6 +6,7 @@ use super::settings::Settings;
 use crate::draw::MarkKind;
 use crate::ir::OpId;
 use crate::layout::Target;
+use crate::patterns::Language;
 use crate::rewrite::{Mismatch, Move, Outcome, Pattern, Patterns, StepKind, Timeline, Verdict};
 use crate::source::{Files, LineIndex, Span, shortened};
 use crate::workspace::context::Context;
@@ -67,8 +68,12 @@ fn verdict_row(root: OpId, all: &Patterns, verdict: Verdict, patterns: &PatternT
         &Outcome::Fails(Mismatch { clause, call, culprit, operand, passed, checks, .. }) => {
             let quote = quote(all.files(), clause, call);
             let spans = [clause].into_iter().chain(call).collect();
+            // C++ is not made of checks that could be counted.
+            let is_cpp =
+                all.files().file_of(pattern.head).is_some_and(|it| Language::of(&it.name, &it.text) == Language::Cpp);
+            let progress = (!is_cpp).then_some((passed, checks));
             let edge = culprit.zip(operand).map(|(op, index)| Target::Use(op, index));
-            (spans, Some(Miss { quote, culprit: culprit.map(|op| labels.link(op)), edge, passed, checks }))
+            (spans, Some(Miss { quote, culprit: culprit.map(|op| labels.link(op)), edge, progress }))
         }
         _ => (vec![pattern.missing_at.unwrap_or(pattern.head)], None),
     };

@@ -50,6 +50,7 @@ pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Mov
             StepKind::Pattern(id) => &mut fired[id],
             StepKind::Fold => &mut cleanups[1],
             StepKind::Cse => &mut cleanups[2],
+            StepKind::Commit => continue,
             _ => &mut cleanups[0],
         };
         *tally = Tally { so_far: tally.so_far + usize::from(index < moment.position()), in_all: tally.in_all + 1 };

@@ -1,10 +1,10 @@
-//! Writes the DRR that matches some selected ops, and the includes that DRR needs.
+//! Writes the DRR that matches some selected ops, and the includes that DRR needs. It reads no TableGen, so every build
+//! has it.
 
 use rustc_hash::FxHashMap;
 
 use crate::dialect::{Arity, Dialects, Var};
 use crate::ir::{Ir, OpId, ValueId};
-use crate::patterns::api::declared_arguments;
 use crate::source::included_paths;
 
 const BASE: &str = "mlir/IR/PatternBase.td";
@@ -24,12 +24,7 @@ pub(super) fn includes_for(text: &str, dialects: &Dialects) -> String {
 }
 
 /// A pattern that matches `selection` as it is wired, for adding to the text `existing`. The last op is the root.
-pub(in crate::patterns) fn sketch(
-    ir: &Ir,
-    dialects: &Dialects,
-    selection: &[OpId],
-    existing: &str,
-) -> Result<String, String> {
+pub(super) fn sketch(ir: &Ir, dialects: &Dialects, selection: &[OpId], existing: &str) -> Result<String, String> {
     if selection.len() > MAX_OPS {
         return Err(format!("Select at most {MAX_OPS} ops."));
     }
@@ -105,7 +100,7 @@ impl<'a> Sketch<'a> {
             known.ok_or(format!("DRR needs the ODS of {name}. Open its .td file, or write PDLL."))?;
         self.written.push(op);
         let mut arguments = Vec::new();
-        for (var, _) in declared_arguments(def) {
+        for (var, _) in def.declared_arguments() {
             let Var::Operand(index) = var else {
                 arguments.extend(matches!(var, Var::Attr(_)).then(|| "$_".to_owned()));
                 continue;
