@@ -19,6 +19,7 @@ use crate::analysis::{Dominance, is_dead};
 use crate::dialect::Dialects;
 use crate::eval;
 use crate::ir::{Edit, Ir, OpId};
+use crate::source::Diagnostic;
 
 /// A step whose edits are in force, and that is not in the history yet.
 pub(super) struct Attempt {
@@ -52,6 +53,7 @@ pub(super) struct Engine {
     pub enabled: Vec<bool>,
     /// For each pattern that came to something missing, the first place where it did.
     pub skipped: Vec<Skipped>,
+    pub assumption: Option<Diagnostic>,
     pub runners: Vec<Box<dyn Runner>>,
     /// The number of the stage that the IR is in.
     pub stage: usize,
@@ -74,6 +76,7 @@ impl Engine {
             options,
             dominance: Dominance::default(),
             skipped: Vec::new(),
+            assumption: None,
             runners: patterns.programs.iter().map(|program| program.clone().link(ir, dialects)).collect(),
             stage: 0,
             stages: patterns.stages().into_iter().map(|it| Candidates::new(ir, &patterns, it, &enabled)).collect(),
@@ -168,7 +171,17 @@ impl Engine {
             Err(Failure::NoMatch)
         });
         match outcome {
-            Err(Failure::Refused(refusal) | Failure::Limit(refusal) | Failure::Unsupported(refusal)) => Err(End {
+            // Without this, no pattern of the conversion could be seen at work.
+            Err(Failure::Unsupported(refusal)) => {
+                let message = format!(
+                    "the conversion target {}; the ops that it cannot decide on, such as {}, are taken to be legal, so the real pass may refuse some of these steps",
+                    refusal.words,
+                    ir.op_name(op)
+                );
+                self.assumption.get_or_insert(Diagnostic::warning(refusal.span.unwrap_or(span), message));
+                Ok(Legality::Legal)
+            }
+            Err(Failure::Refused(refusal) | Failure::Limit(refusal)) => Err(End {
                 kind: EndKind::Refused,
                 message: format!("the conversion target {}", refusal.words),
                 span: refusal.span.or(Some(span)),

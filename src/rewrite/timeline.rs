@@ -177,6 +177,11 @@ impl Timeline {
         &self.engine.skipped
     }
 
+    /// Set if the target of a conversion could not be run, and the run has gone on without its answer.
+    pub fn assumption(&self) -> Option<&crate::source::Diagnostic> {
+        self.engine.assumption.as_ref()
+    }
+
     /// Every step that could be taken here, in written order.
     pub fn moves(&mut self, ir: &mut Ir) -> Vec<Move> {
         let ops: Vec<_> = ir.all_ops().filter(|&op| ir[op].block().is_some()).collect();

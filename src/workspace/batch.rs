@@ -254,6 +254,7 @@ impl Rewrite {
             let message = format!("`{}` {}", timeline.patterns()[skipped.pattern].name, skipped.reason);
             remarks.push(remark(false, Some(skipped.span), message, Some(skipped.op)));
         }
+        remarks.extend(timeline.assumption().map(|it| Remark { diagnostic: it.clone(), op: None }));
         let end = timeline.end().filter(|end| end.kind != EndKind::Done);
         remarks.extend(end.map(|end| remark(end.kind.is_failure(), end.span, end.message.clone(), end.op)));
         remarks

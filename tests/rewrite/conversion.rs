@@ -94,3 +94,12 @@ fn one_type_to_several_is_refused_in_words() {
     expect!["converts one type to several or to none, which irscope does not do"]
         .assert_eq(&run.timeline.skipped()[0].reason);
 }
+
+#[test]
+fn a_target_that_cannot_run_is_named_with_what_was_assumed() {
+    let setup = "target.addDynamicallyLegalDialect<arith::ArithDialect>([](Operation *op) { return isOnDevice(op); });";
+    let run = Run::new(SOURCE, &with_target(setup)).finished();
+    assert!(run.text().contains("arith.maximumf"));
+    let message = &run.timeline.assumption().unwrap().message;
+    assert!(message.contains("needs `isOnDevice`") && message.contains("taken to be legal"), "{message}");
+}

@@ -165,7 +165,7 @@ fn banner(status: &Status, page: &Page) -> Option<Html> {
             format!("paused at a breakpoint, before `{}` applies", detail.row.title),
             detail.head,
         ),
-        _ => return None,
+        _ => status.assumption.clone().map(|(message, span)| ("mark-matched", Icon::Warning, message, span))?,
     };
     Some(html! {
         <div class={classes!("banner", class)} role="alert">

@@ -184,6 +184,8 @@ pub struct Status {
     pub choices: Option<(Vec<Choice>, usize)>,
     /// The number of the latest step that was picked by hand.
     pub fork: Option<usize>,
+    /// What the run has had to assume, and the place in the patterns that it could not run.
+    pub assumption: Option<(String, Option<Span>)>,
     /// Set while a pattern is run line by line.
     pub lines: Option<Lines>,
     /// That of the last file of patterns which is not C++, or else the usual one.

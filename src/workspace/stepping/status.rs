@@ -94,6 +94,7 @@ pub(super) fn status(session: &Session, settings: &Settings, moves: Option<&[Mov
         choices: moves.map(|moves| (moves.iter().take(CHOICE_LIMIT).map(choice).collect(), moves.len())),
         fork: timeline.fork().map(|position| position + 1),
         lines: session.attempt.as_ref().map(|attempt| attempt.status(timeline, settings.patterns(), labels)),
+        assumption: timeline.assumption().map(|it| (it.message.clone(), range(it.span))),
         language: settings.patterns().language,
     }
 }
