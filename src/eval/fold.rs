@@ -39,6 +39,10 @@ fn constant_of(ir: &Ir, value: ValueId) -> Option<AttrId> {
 fn unchanged_operand(ir: &Ir, op: OpId, row: &Row) -> Option<ValueId> {
     let (&[result], Some(operand)) = (ir[op].results(), ir[op].operand(0)) else { return None };
     let ty = ir[result].ty().filter(|&ty| ir[operand].ty() == Some(ty) && operand != result)?;
+    // Such as a sharding, which would be lost with the op.
+    if ir.attrs(op).any(|attr| ir[attr.name].contains('.')) {
+        return None;
+    }
     let context = &ir.context;
     let is_static = || context.shaped(ty).is_none_or(|shaped| shaped.static_shape().is_some());
     let second = || constant_of(ir, ir[op].operand(1)?);

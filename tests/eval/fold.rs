@@ -87,3 +87,12 @@ fn an_op_that_changes_nothing_gives_way_to_its_operand() {
         t.use %0, %1, %2, %3, %4, %5"#;
     assert_eq!(folded(body), "%n\n%x\n%x\ntf.AddV2\ntf.Mul\ntfl.mul\n");
 }
+
+#[test]
+fn an_op_that_does_nothing_stays_for_its_sharding() {
+    let body = r#"
+        %0 = stablehlo.reshape %x : (tensor<2xf32>) -> tensor<2xf32>
+        %1 = stablehlo.reshape %x {mhlo.sharding = "{replicated}"} : (tensor<2xf32>) -> tensor<2xf32>
+        t.use %0, %1"#;
+    assert_eq!(folded(body), "%x\nstablehlo.reshape\n");
+}
