@@ -68,6 +68,7 @@ fn desk(name: &str) -> PathBuf {
     fs::write(folder.join("include/My/MyOps.td"), ods).unwrap();
     for (name, source) in [
         ("model.mlir", "tests/fixtures/mlp.mlir"),
+        ("small.mlir", "static/examples/wrong-division.mlir"),
         ("my.json", "tests/fixtures/toy.json"),
         ("passes.log", "tests/fixtures/logs/pass-fails.log"),
         ("static/patterns/stablehlo.pdll", "static/patterns/stablehlo.pdll"),
@@ -91,7 +92,8 @@ fn run(folder: &Path, line: &str) -> String {
 fn calls(synopsis: &str) -> Vec<String> {
     let fill = |text: &str| {
         let word = |word| match word {
-            "FILE" | "A" | "B" => "model.mlir",
+            "FILE" => "model.mlir",
+            "A" | "B" => "small.mlir",
             "P" => "static/patterns/stablehlo.pdll",
             "LINE:COL" => "12:5",
             "QUERY" => "op:add",

@@ -73,3 +73,36 @@ fn the_fast_product_of_f32_has_the_bits_of_a_plain_loop() {
     let (fast, plain) = results.split_once("; ").unwrap();
     assert_eq!(fast, plain);
 }
+
+/// The evaluator is given IR that no verifier has seen. `IRSCOPE_ROUNDS` multiplies the number of tries.
+#[test]
+fn wrong_sizes_and_attributes_end_in_a_message() {
+    const NUMBERS: [&str; 10] = ["0", "1", "2", "3", "5", "-1", "-3", "64", "2147483647", "9223372036854775807"];
+    let text = ["upstream", "stablehlo", "tensorflow"].map(|name| load(&format!("tests/eval/cases/{name}.mlir")));
+    let more = std::env::var("IRSCOPE_CASES").map(|path| std::fs::read_to_string(path).unwrap());
+    let rounds = 20 * std::env::var("IRSCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut evaluated = 0;
+    let mut failures = Vec::new();
+    for case in text.iter().chain(more.as_ref()).flat_map(|text| text.split("// -----\n")) {
+        let dialects = Dialects::bundled_for(&[case]);
+        let starts_number =
+            |&at: &usize| case.as_bytes()[at].is_ascii_digit() && b" [<x".contains(&case.as_bytes()[at - 1]);
+        let places: Vec<_> = (1..case.len()).filter(starts_number).collect();
+        for _ in (0..rounds).filter(|_| !places.is_empty()) {
+            let mut changed = case.to_owned();
+            let at = places[random.usize(..places.len())];
+            changed.replace_range(at..=at, NUMBERS[random.usize(..NUMBERS.len())]);
+            let ir = syntax::parse(changed.clone(), &dialects).ir;
+            let inputs = Inputs { seed: random.u64(..), ..Inputs::default() };
+            let run =
+                || Run::new(&ir, eval::entry_point(&ir)?, &inputs, 15_000, true).ok()?.advance(&ir.context, u64::MAX);
+            match std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) {
+                Ok(outcome) => evaluated += usize::from(outcome.is_some()),
+                Err(_) => failures.push(changed),
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures[0]);
+    assert!(evaluated > 300, "{evaluated}");
+}
