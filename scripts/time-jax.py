@@ -14,11 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
-os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
-import jax  # noqa: E402
-import numpy as np  # noqa: E402
-from jax.extend.backend import get_backend  # noqa: E402
+import jax
+import numpy as np
+from jax.extend.backend import get_backend
 
 
 def draw(random: np.random.Generator, shape: list[int]) -> np.ndarray:
@@ -29,6 +27,8 @@ def draw(random: np.random.Generator, shape: list[int]) -> np.ndarray:
 
 
 def main() -> int:
+    # Before the backend starts its threads.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     file, binary = sys.argv[1:]
     text = Path(file).read_text()
     signature = re.findall(r"@main\((.*?)\) ->", text)[0]
