@@ -151,8 +151,8 @@ pub fn seeds(target: &str) -> Vec<String> {
                 text.split("\ndef ").map(|part| format!("def {part}")).chain([text.clone()]).collect::<Vec<_>>()
             };
             let recorded = files(&["tests/tablegen/recorded"], "td").into_iter().flat_map(parts);
-            // Those that reach a limit take a second each.
-            let quick = snippets("tests/tablegen").into_iter().filter(|text| !text.contains("!range(64)"));
+            // Reaching a limit, or including a large dialect, is too slow to fuzz with.
+            let quick = snippets("tests/tablegen").into_iter().filter(|text| !text.contains("!range(64)") && !text.contains("tf_ops.td"));
             recorded.chain(quick).chain([load("tests/fixtures/toy.td") + THEN_IR + toy]).collect()
         }
         other => panic!("there is no target `{other}`"),
