@@ -115,7 +115,7 @@ export function parse(ir: string, options: ReadOptions = {}): Promise<Graph> {
   return withTables("Parse", { ir }, options.tables);
 }
 
-/** Applies PDLL patterns as MLIR's greedy driver would. */
+/** Applies patterns in DRR, C++ or PDLL as MLIR's driver would. */
 export function rewrite(ir: string, patterns: string, options: RewriteOptions = {}): Promise<Rewritten> {
   const { tables, fold = false, cse = false, disabled = [], limit } = options;
   return withTables("Rewrite", { ir, patterns, driver: { fold, cse, disabled, ...(limit === undefined ? {} : { limit }) } }, tables);

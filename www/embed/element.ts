@@ -57,7 +57,7 @@ export class IrScopeElement extends HTMLElement {
     this.#replace();
   }
 
-  /** The patterns, in PDLL. Setting them goes back to step 0. */
+  /** The patterns, in DRR, C++ or PDLL. Setting them goes back to step 0. */
   get patterns(): string {
     return this.#patterns ?? this.#block(1);
   }
