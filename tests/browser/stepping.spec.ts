@@ -156,7 +156,6 @@ test("why not: the clause, the facts and the culprit, live as the pattern is edi
 });
 
 test("a match that loses says so, and a pattern can be switched off", async ({ app }) => {
-  await example(app, IN_PDLL);
   await example(app, "Choose an op by element type");
   await app.token("stablehlo.add").click();
   const sentences = app.section("Patterns here").locator("li p");
@@ -165,6 +164,8 @@ test("a match that loses says so, and a pattern can be switched off", async ({ a
   await expect(panel(app, "Pattern list").locator(".tally").first()).toHaveText("0 / 1");
   await app.page.getByRole("switch", { name: "AccumulateBools" }).uncheck();
   await expect(sentences).toHaveText([/is the one that the driver applies/, /switched off/]);
+  await press(app, "Run");
+  await expect(banner(app).first()).toContainText("AccumulateNumbers breaks the IR: operand 0 of tf.AddV2 (%p) is tensor<8xi1>");
   await press(app, "Run");
   await expect(panel(app, "Pattern list").locator(".tally").nth(1)).toHaveText("3 / 3");
 });
