@@ -104,7 +104,7 @@ fn an_attempt_has_its_lines_variables_console_and_reason() {
              8  return rewriter.notifyMatchFailure(inner, "the xor is shared")
           printed: users: 2
     "#]]
-    .assert_eq(&inspection.explanation.transcript(run.timeline.patterns().files()));
+    .assert_eq(&format!("Lines:\n{}", inspection.explanation.transcript(run.timeline.patterns().files())));
     inspection.close(&mut run.ir);
     expect![[r#"
         pattern at line 1: the xor is shared (`users != 1` is true: `users` is 2)

@@ -127,7 +127,7 @@ impl<H: Host> Machine<'_, H> {
         let mut found: Vec<(ScopeId, Entity)> = Vec::new();
         for (at, &scope) in scopes.iter().enumerate().filter(|(at, scope)| !scopes[..*at].contains(scope)) {
             let class = self.program.scope(scope).class.map(|definition| self.program.plain_class(definition));
-            let Some(entity) = self.in_scope(scope, first, class)? else { continue };
+            let Some(entity) = self.in_scope(scope, first, rest.is_empty(), class)? else { continue };
             match (self.descend(entity, rest)?, found.first_mut()) {
                 (Some(Entity::Functions(more)), Some((_, Entity::Functions(all)))) => {
                     let further =
@@ -142,12 +142,12 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn descend(&mut self, mut entity: Entity, rest: &[Segment]) -> Result<Option<Entity>> {
-        for segment in rest {
+        for (at, segment) in rest.iter().enumerate() {
             let inner = match entity {
                 Entity::Namespace(scope) => {
                     let scopes: Vec<_> =
                         [scope].into_iter().chain(self.program.scope(scope).uses.iter().copied()).collect();
-                    self.search(&scopes, segment, &[])?.into_iter().next().map(|it| it.1)
+                    return Ok(self.search(&scopes, segment, &rest[at + 1..])?.into_iter().next().map(|it| it.1));
                 }
                 // A parameter of a template that is only being checked.
                 Entity::Type(Type::Auto) => Some(entity),
@@ -187,7 +187,7 @@ impl<H: Host> Machine<'_, H> {
             } else if definition.class.name == segment.name {
                 continue;
             }
-            match self.in_scope(definition.scope, segment, Some(owner))? {
+            match self.in_scope(definition.scope, segment, true, Some(owner))? {
                 Some(Entity::Functions(own)) => {
                     let all =
                         Overloads { arguments: own.arguments.clone(), ..(*self.methods(class, segment.name)).clone() };
@@ -201,7 +201,13 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// What `scope` itself declares by that name. `class` is the class that it is the scope of.
-    fn in_scope(&mut self, scope: ScopeId, segment: &Segment, class: Option<ClassId>) -> Result<Option<Entity>> {
+    fn in_scope(
+        &mut self,
+        scope: ScopeId,
+        segment: &Segment,
+        is_last: bool,
+        class: Option<ClassId>,
+    ) -> Result<Option<Entity>> {
         let program = self.program;
         let file = self.frame.environment.file;
         let is_usable = |entry: &&Entry| {
@@ -220,7 +226,8 @@ impl<H: Host> Machine<'_, H> {
         }
         // `std::complex<T>` and a namespace `complex` are in one scope here.
         if entries.iter().any(|entry| matches!(entry.item, Item::Namespace(_))) && entries.len() > 1 {
-            entries.retain(|entry| matches!(entry.item, Item::Namespace(_)) == segment.arguments.is_none());
+            let means_namespace = segment.arguments.is_none() && !is_last;
+            entries.retain(|entry| matches!(entry.item, Item::Namespace(_)) == means_namespace);
         }
         let Some(first) = entries.first() else { return Ok(None) };
         let arguments = self.template_arguments(segment)?;
