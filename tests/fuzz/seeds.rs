@@ -152,7 +152,9 @@ pub fn seeds(target: &str) -> Vec<String> {
             };
             let recorded = files(&["tests/tablegen/recorded"], "td").into_iter().flat_map(parts);
             // Reaching a limit, or including a large dialect, is too slow to fuzz with.
-            let quick = snippets("tests/tablegen").into_iter().filter(|text| !text.contains("!range(64)") && !text.contains("tf_ops.td"));
+            let quick = snippets("tests/tablegen")
+                .into_iter()
+                .filter(|text| !text.contains("!range(64)") && !text.contains("tf_ops.td"));
             recorded.chain(quick).chain([load("tests/fixtures/toy.td") + THEN_IR + toy]).collect()
         }
         other => panic!("there is no target `{other}`"),

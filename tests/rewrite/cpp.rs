@@ -83,6 +83,7 @@ fn an_attempt_has_its_lines_variables_console_and_reason() {
     let op = run.op_at(3);
     let inspection = run.timeline.inspect(&mut run.ir, 0, op, &|_, _| None).unwrap();
     expect![[r#"
+        Lines:
                   op = %1 = arith.andi(%0, %y)
                   rewriter = PatternRewriter
              2  auto inner = op.getLhs().getDefiningOp<arith::XOrIOp>()

@@ -75,7 +75,8 @@ impl Run {
     /// `PATTERN ROOT` for each step of a pattern, as the oracle prints them.
     fn trace(&self) -> String {
         let patterns = self.timeline.steps().iter().filter(|step| step.kind.pattern().is_some());
-        let name = |name: &str| if name.starts_with("pattern at") { "-".to_owned() } else { name.to_owned() };
+        let name =
+            |name: &str| if name.starts_with("pattern at") { "-" } else { name.split('<').next().unwrap() }.to_owned();
         patterns
             .map(|step| format!("{} {}\n", name(self.timeline.title(step.kind)), self.ir.op_name(step.root)))
             .collect()
