@@ -53,6 +53,8 @@ test.describe(() => {
     await visit(page, `${host.origin}/#example=gcd-cfg`);
     await expect(app.editor()).toHaveText("%0 = tosa.second : i8");
     await expect(page.locator(".problems")).not.toContainText("did not load");
+    await app.example("DRR with C++ helpers");
+    await expect(page.locator(".now")).toContainText("Next: RemainderToMask");
   });
 
   test("a tab that stays open over a deploy keeps to its own release", async ({ page, context }) => {
