@@ -201,7 +201,7 @@ test("a folder of dumps opens as a log, dropped or picked", async ({ app, page }
   for (const open of [dropFolder, pickFolder]) {
     await app.open("t.other");
     await open(empty);
-    await expect(page.getByRole("alert")).toHaveText("Could not open the folder: it has no .mlir file");
+    await expect(page.getByRole("alert")).toHaveText("Could not open the folder: it has no .mlir, .td or C++ file");
     await app.drawn(() => open(tree));
     await expect(page).toHaveTitle("tree · irscope");
     await expect(page.locator(".counter")).toHaveText("1 / 120");

@@ -51,6 +51,12 @@ const WORDING = {
   patterns: { label: "Patterns", hint: PATTERN_HINT },
 };
 
+/** Chromium names no target if the line was redrawn since it was selected. */
+function replacedRange(event: InputEvent): StaticRange | undefined {
+  const selection = getSelection();
+  return event.getTargetRanges()[0] ?? (selection?.rangeCount ? selection.getRangeAt(0) : undefined);
+}
+
 export class Editor {
   private readonly view: EditorView;
   /** The user's own text and undo history, while a read-only text is shown in their place. */
@@ -91,7 +97,7 @@ export class Editor {
       }),
       // What is typed must go into the text that is about to appear.
       EditorView.domEventObservers({ keydown: () => this.backlog.flush(), paste: () => this.backlog.flush() }),
-      EditorView.domEventObservers({ beforeinput: (event) => void (this.inputReplacesAll = this.coversAll(event.getTargetRanges()[0])) }),
+      EditorView.domEventObservers({ beforeinput: (event) => void (this.inputReplacesAll = this.coversAll(replacedRange(event))) }),
     ];
     this.view = new EditorView({ extensions });
     this.keepCursorInSight();
