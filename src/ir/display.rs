@@ -28,6 +28,17 @@ pub(crate) fn write_string(out: &mut String, bytes: &[u8]) {
     out.push('"');
 }
 
+/// A name as a dictionary or a symbol has it: in quotes only if it needs them.
+pub(crate) fn key_text(name: &str) -> String {
+    let mut out = String::new();
+    if is_bare_id(name) {
+        out.push_str(name)
+    } else {
+        write_string(&mut out, name.as_bytes())
+    }
+    out
+}
+
 fn write_float(out: &mut String, value: f64, kind: FloatKind) {
     if !value.is_finite() {
         let digits = kind.width().div_ceil(4) as usize;

@@ -34,7 +34,7 @@ pub use attr::{Attr, AttrId, Location, NamedAttr};
 pub use build::NewOp;
 pub use changes::Changes;
 pub use context::{Context, Name};
-pub(crate) use display::write_string;
+pub(crate) use display::{key_text, write_string};
 pub use elements::Elements;
 pub use float::FloatKind;
 pub use history::Edit;

@@ -11,15 +11,11 @@ pub const MAX_INPUT_BYTES: usize = 256 << 20;
 /// The most invalid bytes that get a warning each.
 const MAX_INVALID_BYTES: usize = 100;
 
-const GZIP: &[u8] = b"\x1f\x8b";
+pub(super) const GZIP: &[u8] = b"\x1f\x8b";
 
 /// Files that people take for MLIR text: where the signature stands, the signature, and what to say.
 const BINARY_FORMATS: &[(usize, &[u8], &str)] = &[
-    (
-        0,
-        b"ML\xefR",
-        "this is MLIR bytecode, not text; convert it with `mlir-opt --allow-unregistered-dialect FILE -o out.mlir` (for StableHLO, `stablehlo-translate --deserialize FILE`)",
-    ),
+    (0, b"ML\xefR", "this is MLIR bytecode, where text is needed; convert it with `irscope print FILE`"),
     (0, b"BC\xc0\xde", "this is LLVM bitcode, not MLIR; convert it with `mlir-translate --import-llvm FILE`"),
     (
         4,
@@ -45,15 +41,10 @@ const UNKNOWN_BINARY: &str = "this is a binary file, or UTF-16 without a byte or
 ///
 /// What could be recovered is always returned. With an error it may be nothing.
 pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
-    let mut diagnostics = Vec::new();
-    let bytes = if bytes.starts_with(GZIP) { gunzip(&bytes, &mut diagnostics) } else { bytes };
-    let refuse = |message: &str| (String::new(), vec![Diagnostic::error(Span::default(), message)]);
-    if bytes.len() > MAX_INPUT_BYTES {
-        return refuse(&too_large());
-    }
+    let (bytes, mut diagnostics) = unpack(bytes.into());
     let text = to_text(&bytes);
     if let Some(message) = binary_format(&bytes, &text) {
-        return refuse(message);
+        return (String::new(), vec![Diagnostic::error(Span::default(), message)]);
     }
     if matches!(text, Cow::Owned(_)) {
         diagnostics.extend(invalid_bytes(&text));
@@ -64,9 +55,19 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
     }
     // Most files are their own text, and a copy would double the memory that a large one takes.
     if matches!(text, Cow::Borrowed(same) if same.len() == bytes.len()) {
-        return (String::from_utf8(bytes).unwrap_or_default(), diagnostics);
+        return (String::from_utf8(bytes.into_owned()).unwrap_or_default(), diagnostics);
     }
     (text.into_owned(), diagnostics)
+}
+
+/// The bytes after gunzip, if they need it. Of too many, none are left.
+pub(crate) fn unpack(bytes: Cow<[u8]>) -> (Cow<[u8]>, Vec<Diagnostic>) {
+    let mut diagnostics = Vec::new();
+    let bytes = if bytes.starts_with(GZIP) { gunzip(&bytes, &mut diagnostics).into() } else { bytes };
+    if bytes.len() > MAX_INPUT_BYTES {
+        return (Cow::default(), vec![Diagnostic::error(Span::default(), too_large())]);
+    }
+    (bytes, diagnostics)
 }
 
 /// With the standard library's decoders. `encoding_rs` would add 125 kB, gzipped, to each of the site's two modules.

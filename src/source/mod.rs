@@ -5,6 +5,7 @@
 //! assert_eq!((text.as_str(), problems.len()), ("t.a", 0));
 //! ```
 
+mod bytecode;
 mod clean;
 mod decode;
 mod diagnostic;
@@ -16,9 +17,10 @@ mod position;
 mod suggest;
 mod words;
 
+pub(crate) use bytecode::{bytecode_in, is_bytecode};
 pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
 pub use decode::{MAX_INPUT_BYTES, decode};
-pub(crate) use decode::{invalid_bytes, too_large};
+pub(crate) use decode::{invalid_bytes, too_large, unpack};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::{File, Files, Include, Source};
 pub(crate) use foreign::foreign_format;

@@ -5,6 +5,9 @@ use super::text::Parser;
 use crate::ir::{Attr, Form, Name, Type, TypeId};
 use crate::source::Span;
 
+/// Stands for what bytecode has in an encoding that is not known. As an attribute, it marks an op with such a part.
+pub(crate) const OPAQUE: &str = "irscope.opaque";
+
 impl Parser<'_> {
     /// `"dialect.op"`
     pub(super) fn quoted_op_name(&mut self) -> Option<(Name, Span)> {
@@ -36,6 +39,9 @@ impl Parser<'_> {
         }
         if self.is_at("{") {
             draft.attributes = self.dict()?;
+            if self.ir.context.lookup(draft.attributes, OPAQUE).is_some() {
+                draft.form = Form::Inferred;
+            }
         }
         self.expect(":")?;
         let signature = self.at;

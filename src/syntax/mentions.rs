@@ -64,6 +64,35 @@ pub fn type_mentions(text: &str, stretch: Span, wanted: &str) -> Vec<Span> {
     mentions
 }
 
+/// All tokens of `text`. A string is one, and so is `%0#1`.
+pub fn tokens(text: &str) -> Vec<Span> {
+    let mut ir = Ir::default();
+    let mut parser = Parser::new(text, &mut ir);
+    std::iter::from_fn(|| (!parser.at_end()).then(|| parser.skip_token())).collect()
+}
+
+/// The name and the whole text of each definition of an alias that begins a line.
+pub fn alias_definitions(text: &str) -> Vec<(&str, &str)> {
+    let (mut ir, mut found) = (Ir::default(), Vec::new());
+    let mut parser = Parser::new(text, &mut ir);
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        let start = end - line.trim_start().len();
+        if start >= parser.at.last_end && line.trim_start().starts_with(['#', '!']) {
+            parser.advance_to(start);
+            let name = parser.skip_token().of(text);
+            if parser.is_at("=") {
+                parser.advance_to(start);
+                found.extend(
+                    parser.attempt(Parser::alias_definition).map(|()| (name, parser.span_from(start).of(text))),
+                );
+            }
+        }
+    }
+    found
+}
+
 /// The tokens in these stretches of `text`, without locations and the names of values and blocks.
 pub fn own_words<'a>(text: &'a str, stretches: &[Span]) -> Vec<&'a str> {
     let (mut ir, mut words) = (Ir::default(), Vec::new());

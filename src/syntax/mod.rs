@@ -3,6 +3,8 @@
 //! An op is read by the first of these that fits: generic form, the syntax in its dialect's table, or structure
 //! alone. There is always a result, with diagnostics for whatever was wrong.
 
+#[cfg(feature = "full")]
+mod bytecode;
 mod commit;
 mod custom;
 mod draft;
@@ -14,7 +16,10 @@ mod scope;
 mod structure;
 mod text;
 
-pub(crate) use mentions::{own_words, symbol_mentions, value_mentions};
+#[cfg(feature = "full")]
+pub use bytecode::{bytecode_dialects, decode};
+pub(crate) use generic::OPAQUE;
+pub(crate) use mentions::{alias_definitions, own_words, symbol_mentions, tokens, value_mentions};
 pub use print::{OpSpans, Printed, print, print_generic, without_lit_directives};
 pub(crate) use structure::{UNNAMED_LITERAL, UNNAMED_SYMBOL};
 pub use text::MAX_NESTING;

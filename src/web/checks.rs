@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::files;
 use super::page::{self, Feature, Group, Msg, Page};
 use super::platform::asset_url;
+use super::reproducer::copy_test;
 use super::widgets::{Icon, Menu, counted, menu_item};
 use crate::lifecycle::Change;
 use crate::workspace::stepping::{CheckKind, CheckStatus, Command, Finding, Goal, Moment, Update};
@@ -165,6 +166,7 @@ impl Checks {
                 <button class="button outlined" onclick={page.callback(move |_| go(other))}>
                     {if other.matched { "Show the values before" } else { "Show the values after" }}
                 </button>
+                <button class="button outlined" onclick={page.callback(|_| copy_test(None))}>{"Copy as test"}</button>
             </section>
         }
     }

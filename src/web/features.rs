@@ -2,8 +2,8 @@
 
 use super::page::{Entry, Sender, entry};
 use super::{
-    checks, dialogs, drafts, embed, explore, graph, inspector, intake, notice, panes, passes, running, sharing,
-    stepping, texts, theme,
+    checks, dialogs, drafts, embed, explore, graph, inspector, intake, notice, panes, passes, reproducer, running,
+    sharing, stepping, texts, theme,
 };
 
 pub(super) fn all(sender: &Sender) -> Vec<Entry> {
@@ -18,6 +18,7 @@ pub(super) fn all(sender: &Sender) -> Vec<Entry> {
         entry(inspector::Inspector::default()),
         entry(running::Evaluator::default()),
         entry(explore::Explorer::default()),
+        entry(reproducer::Reproducers),
         entry(checks::Checks::default()),
         entry(stepping::Stepper::new()),
         entry(passes::LogView::new()),

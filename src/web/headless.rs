@@ -27,9 +27,31 @@ enum Method {
     Fragment,
 }
 
+/// Those that take the bytes of a file.
+#[cfg(feature = "full")]
+#[derive(Deserialize)]
+enum FileMethod {
+    /// Names the bundled tables that decoding needs.
+    NeededToDecode,
+    Decode,
+}
+
+#[cfg(feature = "full")]
+#[derive(Deserialize)]
+struct File {
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+    tables: Vec<String>,
+}
+
 /// Runs one of the functions.
 pub fn call(method: JsValue, state: JsValue) -> Result<JsValue, JsError> {
-    let answer = answer(serde_wasm_bindgen::from_value(method)?, serde_wasm_bindgen::from_value(state)?);
+    let answer = match serde_wasm_bindgen::from_value(method.clone()) {
+        #[cfg(feature = "full")]
+        Err(_) => read_file(serde_wasm_bindgen::from_value(method)?, serde_wasm_bindgen::from_value(state)?)
+            .map_err(|it| JsError::new(&it))?,
+        method => answer(method?, serde_wasm_bindgen::from_value(state)?),
+    };
     Ok(answer.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
@@ -41,6 +63,18 @@ enum Answer {
     Graph(Graph),
     Rewritten(Value),
     Text(String),
+}
+
+#[cfg(feature = "full")]
+fn read_file(method: FileMethod, File { bytes, tables }: File) -> Result<Answer, String> {
+    if let FileMethod::NeededToDecode = method {
+        let names = crate::syntax::bytecode_dialects(&bytes);
+        return Ok(Answer::Names(names.map(|names| dialect::needed(&[&names])).unwrap_or_default()));
+    }
+    let mut dialects = Dialects::default();
+    tables.iter().for_each(|table| _ = dialects.add_bundled(table));
+    let (text, problems) = crate::syntax::decode(bytes, &dialects);
+    problems.into_iter().find(Diagnostic::is_error).map_or(Ok(Answer::Text(text)), |error| Err(error.message))
 }
 
 fn answer(method: Method, state: State) -> Answer {

@@ -35,6 +35,7 @@ mod page;
 mod panes;
 mod passes;
 mod platform;
+mod reproducer;
 mod running;
 mod sharing;
 mod stepping;

@@ -13,6 +13,10 @@ extern "C" {
     /// Fails if there is no clipboard, or the browser does not allow it.
     pub(super) fn copy(text: &str) -> Promise;
 
+    /// To be called in the click, when the text to copy has yet to come from the worker.
+    #[wasm_bindgen(js_name = expectCopy)]
+    pub(super) fn expect_copy();
+
     /// Moves the focus to the first element that fits, and presses the first of `keys` there. Tells if it could.
     #[wasm_bindgen(js_name = focusOn)]
     pub(super) fn focus_on(selector: &str, keys: &str) -> bool;

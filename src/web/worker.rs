@@ -22,16 +22,13 @@ pub fn serve() {
         let data = event.unchecked_ref::<MessageEvent>().data();
         let document = document.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let request = match data.dyn_into::<web_sys::File>() {
+            let request = match data.clone().dyn_into::<web_sys::File>() {
                 Ok(file) => files::read(&file.into()).await.map(Request::Open),
-                Err(data) => {
-                    let request: Request = serde_wasm_bindgen::from_value(data.clone()).unwrap_throw();
-                    if !cfg!(feature = "full") && request.needs_full_worker() {
-                        return scope().post_message(&data).unwrap_throw();
-                    }
-                    Ok(request)
-                }
+                Err(data) => Ok(serde_wasm_bindgen::from_value(data).unwrap_throw()),
             };
+            if !cfg!(feature = "full") && request.as_ref().is_ok_and(Request::needs_full_worker) {
+                return scope().post_message(&data).unwrap_throw();
+            }
             post(match request {
                 Ok(request) => answer(&document, request).await,
                 Err(reason) => vec![Response::Notice(format!("Not opened: {reason}"))],

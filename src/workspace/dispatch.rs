@@ -41,15 +41,18 @@ impl Workspace {
         if matches!(request, Request::Transfer(Transfer::Restore(_))) {
             self.store.tables_mut().drop_own();
         }
-        let names = self.store.tables_mut().ask_for(&request.texts());
+        let in_bytecode: Vec<_> = request.files().into_iter().filter_map(open::bytecode_dialects).collect();
+        let texts: Vec<_> = request.texts().into_iter().chain(in_bytecode.iter().map(String::as_str)).collect();
+        let names = self.store.tables_mut().ask_for(&texts);
         if !names.is_empty() {
             return Err(NeedsTables { names, request });
         }
         let contents = match request {
-            Request::Open(bytes) => Contents::of(bytes),
-            Request::OpenTogether(files) => {
-                Contents::of_several(files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())))
-            }
+            Request::Open(bytes) => Contents::of(bytes, self.store.dialects()),
+            Request::OpenTogether(files) => Contents::of_several(
+                files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())),
+                self.store.dialects(),
+            ),
             request => return Ok(self.answer(|features, cx| dispatch(request, features, cx))),
         };
         Ok(match contents {

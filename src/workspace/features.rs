@@ -7,11 +7,11 @@ use super::feature::{Command, Feature};
 use super::inspector::Inspection;
 use super::messages::{Drawing, Marks, Pick, Problem, TextKind, TextMark};
 use super::sharing::{Transfer, Transferred};
-use super::{explore, passes, running, stepping};
+use super::{explore, passes, reproducer, running, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
 use crate::patterns::split::needs_full_build;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, is_bytecode};
 
 /// Declares [`Features`], [`Request`] and [`Response`] from the list at the end of this file.
 macro_rules! features {
@@ -140,17 +140,27 @@ macro_rules! features {
 }
 
 impl Request {
+    /// The bytes of the files that it brings.
+    pub(super) fn files(&self) -> Vec<&[u8]> {
+        match self {
+            Request::Open(bytes) => vec![bytes],
+            Request::OpenTogether(files) => files.iter().map(|(_, bytes)| &bytes[..]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether only the worker with the cargo feature `full` can answer it. The other hands it back unanswered.
     pub fn needs_full_worker(&self) -> bool {
         match self {
             Request::ImportOds(_) => true,
+            Request::Open(_) | Request::OpenTogether(_) => self.files().into_iter().any(is_bytecode),
             Request::Stepping(stepping::Command::Patterns(text)) => needs_full_build(text),
             Request::Transfer(Transfer::Restore(state)) => {
                 needs_full_build(&state.patterns) || state.driver.fold || state.evaluation.is_some()
             }
             Request::Stepping(stepping::Command::Options(options)) => options.fold,
             // A breakpoint would not outlast the change of workers that the first check brings.
-            Request::Stepping(stepping::Command::Check | stepping::Command::Break(_))
+            Request::Stepping(stepping::Command::Check | stepping::Command::Break(_) | stepping::Command::Test(_))
             | Request::Passes(passes::Command::Bisect)
             | Request::Running(_) => true,
             _ => false,
@@ -177,4 +187,5 @@ features! {
     stepper: stepping::Stepper, Stepping(stepping::Command) => Stepping(stepping::Update);
     explorer: explore::Explorer, Explore(explore::Question) => Explored(explore::Answer);
     runner: running::Runner, Running(running::Command) => Running(running::Update);
+    copier: reproducer::Copier, Slice(reproducer::Command) => Sliced(String);
 }

@@ -6,7 +6,7 @@
 //! - The `Snapshot` is the text, its IR and the dialect tables, with a revision. It is read-only. Only the `Store`
 //!   around it makes another, so whatever is kept under a revision never needs to be thrown away by hand.
 //! - The `view` is how that IR is looked at: the selection, folds and focus, from which the picture follows.
-//! - The features (`explore`, `stepping`, `passes`, `running`) each own their state, in a folder of their own. To add one,
+//! - The features (`explore`, `stepping`, `passes`, `running`, `reproducer`) each own their state, in a folder of their own. To add one,
 //!   implement `Feature` and name it in the list in `features.rs`.
 //!
 //! A request changes some of these, and `reply` then tells the page what differs from what it last heard. Offsets in
@@ -29,6 +29,7 @@ mod ods;
 mod open;
 pub mod passes;
 mod reply;
+pub mod reproducer;
 pub mod running;
 pub mod sharing;
 mod snapshot;

@@ -7,9 +7,10 @@ use super::kind::FileKind;
 use super::messages::Camera;
 use super::snapshot::{Origin, Snapshot};
 use super::view::{Carried, first_part};
+use crate::dialect::Dialects;
 use crate::link::{self, State};
 use crate::passes;
-use crate::source::{self, Diagnostic, LineIndex};
+use crate::source::{Diagnostic, LineIndex};
 use crate::syntax;
 
 /// What a file turns out to be.
@@ -22,9 +23,9 @@ pub(super) enum Contents {
 }
 
 impl Contents {
-    pub fn of(bytes: Vec<u8>) -> Self {
+    pub fn of(bytes: Vec<u8>, dialects: &Dialects) -> Self {
         let kind = FileKind::of("", &bytes);
-        match decode(bytes) {
+        match decode(bytes, dialects) {
             Ok((text, _)) if kind == FileKind::SavedDocument => {
                 Contents::Document(link::from_document(text.as_bytes()).map(Box::new))
             }
@@ -35,18 +36,31 @@ impl Contents {
     }
 
     /// Files of IR that come together are the parts of a log, or versions to compare.
-    pub fn of_several(files: impl Iterator<Item = (String, Vec<u8>)>) -> Self {
-        let text = |(name, bytes)| match decode(bytes) {
+    pub fn of_several(files: impl Iterator<Item = (String, Vec<u8>)>, dialects: &Dialects) -> Self {
+        let text = |(name, bytes)| match decode(bytes, dialects) {
             Ok((text, _)) => Ok((name, text)),
             Err(reason) => Err(format!("{name}: {reason}")),
         };
         let texts: Result<Vec<_>, _> = files.map(text).collect();
-        texts.map_or_else(Contents::Refused, |texts| Contents::of(passes::join(texts).into()))
+        texts.map_or_else(Contents::Refused, |texts| Contents::of(passes::join(texts).into(), dialects))
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<(String, Vec<Diagnostic>), String> {
-    let (text, problems) = source::decode(bytes);
+#[cfg(feature = "full")]
+pub(super) use syntax::bytecode_dialects;
+
+/// The light worker hands bytecode on.
+#[cfg(not(feature = "full"))]
+pub(super) fn bytecode_dialects(_: &[u8]) -> Option<String> {
+    None
+}
+
+#[cfg_attr(not(feature = "full"), expect(unused_variables))]
+fn decode(bytes: Vec<u8>, dialects: &Dialects) -> Result<(String, Vec<Diagnostic>), String> {
+    #[cfg(feature = "full")]
+    let (text, problems) = syntax::decode(bytes, dialects);
+    #[cfg(not(feature = "full"))]
+    let (text, problems) = crate::source::decode(bytes);
     match problems.iter().find(|problem| problem.is_error() && text.is_empty()) {
         Some(error) => Err(error.message.clone()),
         None => Ok((text, problems)),

@@ -64,7 +64,7 @@ const isOnDisk = site.protocol === "file:";
 declare const ASSETS: string;
 
 const assets = new URL(ASSETS, site);
-/** Only DRR and C++ patterns, and folding, need the larger one. */
+/** Only DRR and C++ patterns, folding and bytes need the larger one. */
 type Build = "worker" | "worker-full";
 const cores = new Map<Build, Promise<typeof Core>>();
 let loads = 0;
@@ -110,24 +110,36 @@ async function withTables<T>(method: string, state: object, own: string[] = []):
   return call(method, { ...state, tables: [...needed, ...own] }, needsFull ? "worker-full" : "worker");
 }
 
+/** MLIR as text, or the bytes of a file: text or bytecode, perhaps gzipped. */
+export type Mlir = string | Uint8Array;
+
+/** The text of a file. That of bytecode is in generic form. It throws if the file is neither, or is damaged. */
+export async function toText(ir: Mlir, options: ReadOptions = {}): Promise<string> {
+  if (typeof ir === "string") return ir;
+  const needed = await call<string[]>("NeededToDecode", { bytes: ir, tables: [] }, "worker-full");
+  const tables = [...(await Promise.all(needed.map(table))), ...(options.tables ?? [])];
+  return call("Decode", { bytes: ir, tables }, "worker-full");
+}
+
 /** Reads MLIR of any dialect. What is wrong with it is in `diagnostics`, and is not thrown. */
-export function parse(ir: string, options: ReadOptions = {}): Promise<Graph> {
-  return withTables("Parse", { ir }, options.tables);
+export async function parse(ir: Mlir, options: ReadOptions = {}): Promise<Graph> {
+  return withTables("Parse", { ir: await toText(ir, options) }, options.tables);
 }
 
 /** Applies patterns in DRR, C++ or PDLL as MLIR's driver would. */
-export function rewrite(ir: string, patterns: string, options: RewriteOptions = {}): Promise<Rewritten> {
+export async function rewrite(ir: Mlir, patterns: string, options: RewriteOptions = {}): Promise<Rewritten> {
   const { tables, fold = false, cse = false, disabled = [], limit } = options;
-  return withTables("Rewrite", { ir, patterns, driver: { fold, cse, disabled, ...(limit === undefined ? {} : { limit }) } }, tables);
+  const driver = { fold, cse, disabled, ...(limit === undefined ? {} : { limit }) };
+  return withTables("Rewrite", { ir: await toText(ir, options), patterns, driver }, tables);
 }
 
 /** The graph as a standalone SVG document. */
-export function toSvg(ir: string, options: ReadOptions & { theme?: "light" | "dark" } = {}): Promise<string> {
-  return withTables(options.theme === "dark" ? "DarkSvg" : "LightSvg", { ir }, options.tables);
+export async function toSvg(ir: Mlir, options: ReadOptions & { theme?: "light" | "dark" } = {}): Promise<string> {
+  return withTables(options.theme === "dark" ? "DarkSvg" : "LightSvg", { ir: await toText(ir, options) }, options.tables);
 }
 
 /** A permalink that opens the IR in the playground. */
-export async function toLink(ir: string, options: LinkOptions = {}): Promise<string> {
+export async function toLink(ir: Mlir, options: LinkOptions = {}): Promise<string> {
   const { name = "", patterns = "", tables = [], base = isOnDisk ? "http://127.0.0.1:8080/" : site.href } = options;
-  return `${base.replace(/#.*/, "")}#${await call<string>("Fragment", { name, ir, patterns, tables })}`;
+  return `${base.replace(/#.*/, "")}#${await call<string>("Fragment", { name, ir: await toText(ir, options), patterns, tables })}`;
 }

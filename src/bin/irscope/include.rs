@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub struct Includes {
     /// Look for included files in this folder too (may be repeated)
     #[arg(short = 'I', value_name = "DIR")]
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
 }
 
 impl Includes {

@@ -2,8 +2,9 @@
 
 use crate::include::Includes;
 use irscope::dialect::{Dialects, Importer, ods};
+use irscope::ir::OpId;
 use irscope::source::{self, Diagnostic, Files, LineIndex, MAX_INPUT_BYTES, Source};
-use irscope::syntax::Parsed;
+use irscope::syntax::{self, Parsed};
 use irscope::workspace::batch;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
@@ -23,7 +24,7 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 /// The IR that a command works on.
 #[derive(clap::Args)]
 pub struct Input {
-    /// MLIR text, perhaps gzipped or inside a log
+    /// MLIR text or bytecode, perhaps gzipped; text may be inside a log
     pub file: PathBuf,
     #[command(flatten)]
     pub tables: Tables,
@@ -34,12 +35,12 @@ pub struct Input {
 pub struct Tables {
     /// Load a dialect of your own, from its table or its ODS .td file (may be repeated)
     #[arg(long, value_name = "FILE")]
-    dialect: Vec<PathBuf>,
+    pub dialect: Vec<PathBuf>,
     #[command(flatten)]
     pub includes: Includes,
     /// Use none of the built-in tables: read custom syntax by its structure alone
     #[arg(long)]
-    no_dialects: bool,
+    pub no_dialects: bool,
 }
 
 impl Tables {
@@ -68,12 +69,24 @@ impl Tables {
 
     /// Reads IR without reporting on it. `patterns` is a text that may call for more dialects.
     pub fn read(&self, file: &Path, patterns: &str) -> Outcome<(Parsed, Dialects)> {
-        let (text, mut diagnostics) = read_text(file)?;
+        let (text, mut diagnostics, dialects) = self.decode(file, patterns)?;
         if text.is_empty() && diagnostics.is_empty() {
             diagnostics.push(Diagnostic::warning(Default::default(), "the file is empty"));
         }
-        let dialects = self.load(&[&text, patterns])?;
         Ok((batch::read(text, diagnostics, &dialects), dialects))
+    }
+
+    /// The text of a file of IR, what was wrong in decoding it, and the tables for it and for `patterns`.
+    pub fn decode(&self, file: &Path, patterns: &str) -> Outcome<(String, Vec<Diagnostic>, Dialects)> {
+        let bytes = read_bytes(file)?;
+        if let Some(names) = syntax::bytecode_dialects(&bytes) {
+            let dialects = self.load(&[&names, patterns])?;
+            let (text, problems) = syntax::decode(bytes, &dialects);
+            return Ok((text, problems, dialects));
+        }
+        let (text, problems) = source::decode(bytes);
+        let dialects = self.load(&[&text, patterns])?;
+        Ok((text, problems, dialects))
     }
 
     /// For a command whose exit status 1 says that two files differ.
@@ -98,6 +111,14 @@ impl Input {
         Ok(())
     }
 
+    /// The ops that have their name on that line. There is at least one.
+    pub fn ops_on_line(&self, Parsed { text, ir, .. }: &Parsed, line: u32) -> Outcome<Vec<OpId>> {
+        let lines = LineIndex::new(text);
+        let is_there = |op: &OpId| ir[*op].name_span().is_some_and(|span| lines.position(span.start).line == line);
+        let ops = Some(ir.all_ops().filter(is_there).collect::<Vec<_>>()).filter(|ops| !ops.is_empty());
+        ops.ok_or_else(|| Failure::Call(format!("no op has its name on line {line} of {}", self.file.display())))
+    }
+
     /// Prints the diagnostics of the IR, and fails if one is an error.
     pub fn report(&self, parsed: &Parsed) -> Outcome {
         report(&self.file, &parsed.text, &parsed.diagnostics)
@@ -119,6 +140,12 @@ pub fn import(importer: &mut Importer, main: &Source, includes: &Includes, is_st
 
 /// The decoded text of a file, or of standard input for `-`.
 pub fn read_text(path: &Path) -> Outcome<(String, Vec<Diagnostic>)> {
+    let bytes = read_bytes(path)?;
+    let dialects = syntax::bytecode_dialects(&bytes).map(|names| Dialects::bundled_for(&[&names]));
+    Ok(syntax::decode(bytes, &dialects.unwrap_or_default()))
+}
+
+fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
     let limit = MAX_INPUT_BYTES as u64 + 1;
     let mut bytes = Vec::new();
     let read = match path == Path::new("-") {
@@ -129,7 +156,7 @@ pub fn read_text(path: &Path) -> Outcome<(String, Vec<Diagnostic>)> {
         }),
     };
     read.map_err(|error| Failure::Call(format!("cannot read {}: {error}", path.display())))?;
-    Ok(source::decode(bytes))
+    Ok(bytes)
 }
 
 /// The same, with what was wrong in decoding it reported.

@@ -6,7 +6,7 @@ use irscope::link::{self, LOCAL_BASE, OVERLONG_LINK, State};
 use irscope::patterns::split::{Part, join};
 use irscope::workspace::batch;
 
-use crate::io::{Input, Outcome, output_text, read_checked, read_text, report, warn};
+use crate::io::{Input, Outcome, output_text, read_checked, report, warn};
 
 #[derive(clap::Args)]
 pub struct Link {
@@ -40,12 +40,11 @@ impl Link {
             .zip(0..)
             .map(|((name, text), index)| Part { is_helper: index >= self.patterns.len(), ..Part::new(name, text) });
         state.patterns = join(&parts.collect::<Vec<_>>());
-        let (text, problems) = read_text(&self.input.file)?;
+        let (text, problems, dialects) = self.input.tables.decode(&self.input.file, "")?;
         // A link to IR with errors is a good way to ask about them, so only what gave no text at all fails.
         if text.is_empty() {
             report(&self.input.file, &text, &problems)?;
         }
-        let dialects = self.input.tables.load(&[&text])?;
         state.ir = text;
         state = batch::shareable(state, &dialects);
         state.tables = self.input.tables.own_tables()?.into_iter().map(|(_, table)| table).collect();

@@ -10,6 +10,7 @@ mod link;
 mod passes;
 mod patterns;
 mod rewrite;
+mod slice;
 mod text;
 
 use clap::Parser;
@@ -45,6 +46,8 @@ enum Command {
     Uses(ask::Uses),
     /// List the ops and arguments that a query finds
     Find(ask::Find),
+    /// Print the op on a line, and perhaps its neighbours, as a valid function
+    Slice(slice::Slice),
     /// Print a permalink that opens the IR in the playground
     Link(link::Link),
     /// List the passes in a compiler's log, or print the IR after one
@@ -77,6 +80,7 @@ fn run() -> ExitCode {
         Command::Equiv(command) => command.run(),
         Command::Uses(command) => command.run(),
         Command::Find(command) => command.run(),
+        Command::Slice(command) => command.run(),
         Command::Link(command) => command.run(),
         Command::Passes(command) => command.run(),
         Command::Diff(command) => command.run(),

@@ -15,7 +15,7 @@ use crate::io::{Outcome, Tables, display_name, output_json, output_text, read_ch
 pub struct Support {
     /// C++ whose functions the patterns may call; its own patterns stay off (may be repeated)
     #[arg(long, value_name = "FILE")]
-    helpers: Vec<PathBuf>,
+    pub helpers: Vec<PathBuf>,
 }
 
 impl Support {

@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use irscope::dialect::Dialects;
 use irscope::ir::{Ir, OpId};
-use irscope::rewrite::{Options, Outcome as Fate, Patterns};
+use irscope::rewrite::{EndKind, Options, Outcome as Fate, Patterns};
 use irscope::source::{Diagnostic, LineIndex};
 use irscope::syntax::Parsed;
 use irscope::workspace::batch;
+use irscope::workspace::reproducer::{TestMaker, beside_test, quoted_argument};
 
 use crate::evaluate::Progress;
 use crate::io::{Failure, Input, Outcome, output_json, output_text, report, report_in, warn};
@@ -29,6 +30,9 @@ pub struct Rewrite {
     /// Rewrite nothing, and say why each pattern does or does not match the op on this line
     #[arg(long, value_name = "LINE", conflicts_with = "trace")]
     why: Option<u32>,
+    /// Print a lit test instead of the IR: of this pattern's first faulty step or else its first, or with --why of that op
+    #[arg(long, value_name = "PATTERN", conflicts_with = "trace")]
+    test: Option<String>,
     /// Also compute ops whose operands are constants, and drop those that change nothing
     #[arg(long)]
     fold: bool,
@@ -71,9 +75,10 @@ impl Rewrite {
         options.limit = self.limit;
         options.disabled = self.disable.clone();
         let mut job = batch::Rewrite::new(parsed, &dialects, patterns, options);
-        let outcome = match self.why {
-            Some(line) => self.explain(line, &mut job),
-            None => self.rewrite(&mut job, &dialects),
+        let outcome = match (&self.test, self.why) {
+            (Some(name), _) => self.print_test(name, &mut job, &dialects),
+            (None, Some(line)) => self.explain(line, &mut job),
+            (None, None) => self.rewrite(&mut job, &dialects),
         };
         // The process ends here, which frees a large IR faster than dropping it would.
         std::mem::forget(job);
@@ -125,14 +130,62 @@ impl Rewrite {
         outcome
     }
 
+    fn print_test(&self, name: &str, job: &mut batch::Rewrite, dialects: &Dialects) -> Outcome {
+        if job.timeline.patterns().all().iter().all(|pattern| pattern.name != name) {
+            return Err(Failure::Call(format!("there is no pattern `{name}` to test")));
+        }
+        let asked = self.why.map(|line| self.input.ops_on_line(&job.parsed, line)).transpose()?;
+        if asked.is_none() {
+            job.run_with(self.verify_each, |job| {
+                if self.check_each {
+                    job.check_last();
+                }
+            });
+        }
+        let batch::Rewrite { parsed, timeline, verdicts, .. } = job;
+        let steps = timeline.steps();
+        let own = || {
+            (0..steps.len())
+                .filter(|&at| steps[at].kind.pattern().is_some_and(|id| timeline.patterns()[id].name == name))
+        };
+        let differs = |at: usize| verdicts.get(at).is_some_and(|verdict| verdict.counterexample().is_some());
+        let step = own().find(|&at| steps[at].problem.is_some() || differs(at)).or(own().next());
+        let refused = timeline.end().filter(|end| end.kind == EndKind::Refused).and_then(|end| end.op);
+        let maker = TestMaker {
+            source: &parsed.text,
+            ir: &mut parsed.ir,
+            dialects,
+            timeline,
+            arguments: self.test_arguments(),
+        };
+        let test = match (step, asked.map(|ops| ops[0]).or(refused)) {
+            (Some(at), _) => maker.of_step(at + 1),
+            (None, Some(op)) => maker.at_op(name, op),
+            (None, None) => Err(format!("`{name}` never fires; name the op that it should match with --why LINE")),
+        };
+        match test {
+            Ok(text) => output_text(&text),
+            Err(reason) => report(&self.input.file, "", &[Diagnostic::error(Default::default(), reason)]),
+        }
+    }
+
+    /// Those that the `RUN` line of a test needs.
+    fn test_arguments(&self) -> Vec<String> {
+        let tables = &self.input.tables;
+        let files = [("patterns", &self.patterns), ("helpers", &self.support.helpers), ("dialect", &tables.dialect)];
+        let files = files.into_iter().flat_map(|(flag, paths)| {
+            paths.iter().map(move |path| format!("--{flag} {}", beside_test(&path.to_string_lossy())))
+        });
+        let folders =
+            tables.includes.folders.iter().map(|folder| format!("-I {}", quoted_argument(&folder.to_string_lossy())));
+        files.chain(folders).chain(tables.no_dialects.then(|| "--no-dialects".into())).collect()
+    }
+
     fn explain(&self, line: u32, batch::Rewrite { parsed, timeline, .. }: &mut batch::Rewrite) -> Outcome {
         let lines = LineIndex::new(&parsed.text);
         let line_of = |ir: &Ir, op: OpId| Some(lines.position(ir[op].name_span()?.start).line);
+        let ops = self.input.ops_on_line(parsed, line)?;
         let ir = &mut parsed.ir;
-        let ops: Vec<_> = ir.all_ops().filter(|&op| line_of(ir, op) == Some(line)).collect();
-        if ops.is_empty() {
-            return Err(Failure::Call(format!("no op has its name on line {line} of {}", self.input.file.display())));
-        }
         let mut text = String::new();
         for op in ops {
             let verdicts = timeline.why(ir, op, &line_of);

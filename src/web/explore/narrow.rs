@@ -8,8 +8,10 @@ use crate::ir::OpId;
 use crate::layout::{Focus, Reach};
 use crate::web::inspector::Inspector;
 use crate::web::page::{Command, Msg, Page};
+use crate::web::reproducer::copy;
 use crate::web::widgets::{Icon, Menu, counted, menu_item};
 use crate::workspace::explore::{Focused, Question, Scopes};
+use crate::workspace::{Request, reproducer};
 
 pub(super) const FOCUS: &[Command] = &[
     Command::new("Neighbourhood", |page| focus(page, Reach::Within(2))).hint("What is a few edges away"),
@@ -88,6 +90,7 @@ impl Explorer {
                     {Icon::Minus.button("Fewer steps", within(steps.max(2) - 1))}
                     {Icon::Plus.button("More steps", within(steps.saturating_add(1)))}
                 }
+                <button class="link" title="A valid function of these ops" onclick={page.callback(|_| copy(Request::Slice(reproducer::Command::Focus)))}>{"Copy as MLIR"}</button>
                 {Icon::Close.button("End the focus", ask(page, Question::Focus(None)))}
             </section>
         }

@@ -11,13 +11,6 @@ use crate::web::widgets::{Icon, Shared, counted, dismissal};
 use crate::web::{address, platform};
 use crate::workspace::sharing::Purpose;
 
-#[wasm_bindgen(raw_module = "./platform.js")]
-extern "C" {
-    /// To be called in the click, when the text to copy has yet to come from the worker.
-    #[wasm_bindgen(js_name = expectCopy)]
-    fn expect_copy();
-}
-
 pub(super) struct Link {
     pub fragment: String,
     /// The selected function, if there is more than it.
@@ -31,7 +24,7 @@ pub(super) type SharedLink = Shared<Link>;
 /// Has the worker make a link, which the panel then copies.
 pub(super) fn share(purpose: Purpose) -> Msg {
     Msg::run(move |page| {
-        expect_copy();
+        platform::expect_copy();
         page.send(LifecycleEvent::Capture(purpose));
     })
 }

@@ -3,6 +3,7 @@
 use super::state::{StepAction, Stepper, go};
 use crate::ir::OpId;
 use crate::web::page::{Command, Group, Msg, Page};
+use crate::web::reproducer::copy_test;
 use crate::web::texts::TextAction;
 use crate::workspace::stepping::{self, Breakpoint, Goal, Moment};
 
@@ -21,6 +22,11 @@ const TIMELINE: &[Command] = &[
     Command::new("To the start", |page| rewriting(page, go(Goal::At(Moment::default())))).on("<"),
     Command::new("Play or pause", |page| rewriting(page, StepAction::Play)).on("P"),
     Command::new("Matched or applied", |page| rewriting(page, StepAction::Flip)).on("M"),
+    Command::new("Copy the step as a test", |page| {
+        let has_pattern = page.get::<Stepper>().status.detail.as_ref()?.row.kind.pattern().is_some();
+        rewriting(page, copy_test(None)).filter(|_| has_pattern)
+    })
+    .hint("The smallest function that shows it, for lit and FileCheck"),
     Command::new("Manual mode on or off", |page| {
         rewriting(page, StepAction::Command(stepping::Command::Manual(!page.get::<Stepper>().manual)))
     }),

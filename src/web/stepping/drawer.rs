@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::state::{StepAction, Stepper, go, pointing, prose};
 use crate::web::checks::Checks;
 use crate::web::page::{Msg, Page};
+use crate::web::reproducer::copy_test;
 use crate::web::widgets::{Icon, counted};
 use crate::workspace::stepping::{BindingRow, Choice, Command, Detail, DiffLine, Goal, Moment, Status, StepRow};
 use crate::workspace::{Pick, Request};
@@ -50,7 +51,12 @@ impl Stepper {
                     </section>
                 }
                 <section class={classes!("diff", "mark-added", current(false))} aria-label="Applied">
-                    <h3>{"Applied"}{for detail.map(|detail| counts(detail.counts))}</h3>
+                    <h3>
+                        {"Applied"}{for detail.map(|detail| counts(detail.counts))}
+                        if detail.is_some_and(|detail| detail.row.kind.pattern().is_some()) {
+                            <button class="link" title="The smallest function that shows this step, for lit and FileCheck" onclick={page.callback(|_| copy_test(None))}>{"Copy as test"}</button>
+                        }
+                    </h3>
                     <div class="rows" tabindex="0">{applied(detail)}</div>
                 </section>
                 {self.pattern_list(page)}

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::state::{StepAction, Stepper, go, pointing, prose};
 use crate::patterns::Language;
 use crate::web::page::{Msg, Page};
+use crate::web::reproducer::copy_test;
 use crate::web::widgets::Icon;
 use crate::workspace::stepping::{Breakpoint, Command, Event, Goal, Miss, VerdictRow};
 use crate::workspace::{Pick, Request};
@@ -87,9 +88,13 @@ fn verdict(VerdictRow { name, sentence, action, wins, attempt, spans, miss }: &V
                 <button class="clause" title="Show it in the pattern" onclick={show}><code>{before}<u>{clause}</u>{after}</code></button>
             }
             <p>{prose(sentence)}</p>
-            if let Some(attempt) = *attempt {
-                <p><button class="button outlined" onclick={page.callback(move |_| StepAction::Command(Command::Enter(attempt)))}>{"Line by line"}</button></p>
-            }
+            <p class="actions">
+                if let Some(attempt) = *attempt {
+                    <button class="button outlined" onclick={page.callback(move |_| StepAction::Command(Command::Enter(attempt)))}>{"Line by line"}</button>
+                }
+                <button class="button outlined" title="The smallest function on which it does the same, for lit and FileCheck"
+                    onclick={let name = name.clone(); page.callback(move |_| copy_test(Some(name.clone())))}>{"Copy as test"}</button>
+            </p>
             if let Some(culprit) = culprit {
                 <button class="op-link" onclick={let target = culprit.target; page.callback(move |_| Msg::from(Request::Select(Pick::Link(target))))}>
                     {Icon::ChevronRight.view()}

@@ -169,8 +169,8 @@ impl Stepper {
                 self.schedule_next(page, has_moved);
             }
             Update::Report(report) => self.report = report,
-            // The feature `checks` has taken these.
-            Update::Checks(_) => {}
+            // The features `checks` and `reproducer` have taken these.
+            Update::Checks(_) | Update::Test(_) => {}
             Update::Sketched(text) => {
                 let offset = page.get::<Texts>().editor(TextKind::Patterns).append(&text);
                 page.send(LifecycleEvent::Typed(TextKind::Patterns));

@@ -1,43 +1,16 @@
 //! Some ops as a text of their own.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::dialect::Trait;
 use crate::ir::OpId;
 use crate::layout::Target;
-use crate::sort::Sort;
 use crate::syntax;
 use crate::workspace::labels::Labels;
+use crate::workspace::reproducer::{alias_definitions, op_text};
 use crate::workspace::snapshot::Snapshot;
 use crate::workspace::targets::value_of;
 use crate::workspace::view::ViewState;
-
-/// Each `#name` and `!name` in `text`.
-fn alias_names(text: &str) -> impl Iterator<Item = &str> {
-    text.match_indices(['#', '!']).map(|(at, _)| {
-        let name = text[at + 1..].split(|c: char| !c.is_alphanumeric() && !"_$.-".contains(c)).next();
-        &text[at..=at + name.map_or(0, str::len)]
-    })
-}
-
-/// The lines of `text` that define the aliases which `body` needs, in their order.
-fn definitions<'a>(text: &'a str, body: &str) -> Vec<&'a str> {
-    let defined = |line: &'a str| {
-        let name = alias_names(line).next()?;
-        line.trim_start().strip_prefix(name)?.trim_start().starts_with('=').then_some((name, line))
-    };
-    let mut unused: FxHashMap<_, _> = text.lines().filter_map(defined).collect();
-    let mut wanted: Vec<_> = alias_names(body).collect();
-    let mut lines = Vec::<&str>::new();
-    while let Some(name) = wanted.pop() {
-        if let Some(line) = unused.remove(name) {
-            wanted.extend(alias_names(line));
-            lines.push(line);
-        }
-    }
-    lines.order_by_key(|line| line.as_ptr());
-    lines
-}
 
 /// The function that the selection is in, or else the one that is shown alone.
 pub(super) fn selected_function(labels: &Labels, view: &ViewState) -> Option<OpId> {
@@ -71,11 +44,6 @@ pub(super) fn excerpt(snapshot: &Snapshot, ops: &[OpId]) -> String {
     let chosen = ops.iter().copied().collect::<FxHashSet<_>>();
     let printed = syntax::print(snapshot.source(), ir, snapshot.dialects());
     let is_outermost = |op: &OpId| chosen.contains(op) && !ir.ancestors(*op).any(|outer| chosen.contains(&outer));
-    let mut body = String::new();
-    for spans in ir.all_ops().filter(is_outermost).filter_map(|op| printed.ops.get(op)) {
-        let (before, text) = printed.text[..spans.whole.end as usize].split_at(spans.whole.start as usize);
-        let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
-        text.lines().for_each(|line| body.extend([line.strip_prefix(indent).unwrap_or(line), "\n"]));
-    }
-    definitions(&printed.text, &body).into_iter().flat_map(|line| [line, "\n"]).chain([&*body]).collect()
+    let body: String = ir.all_ops().filter(is_outermost).filter_map(|op| op_text(&printed, op)).collect();
+    alias_definitions(&printed.text, &body) + &body
 }

@@ -14,6 +14,8 @@ mod settings;
 mod status;
 mod step;
 mod stepper;
+#[cfg(feature = "full")]
+mod test;
 
 pub use super::diff_line::DiffLine;
 pub use protocol::*;

@@ -44,6 +44,8 @@ pub enum Command {
     GatherInputs,
     /// Asks for a pattern that matches the gathered ops, or else the selected one.
     Sketch(Language),
+    /// Asks for a lit test of the pattern of that name at the selected op, or else of the step that is shown.
+    Test(Option<String>),
     /// Runs a pattern at an op, and stops before its first line. Until [`Command::Leave`], a [`Goal`] means a line.
     Enter(Move),
     /// The same for the step that is shown.
@@ -125,6 +127,8 @@ pub enum Update {
     Report(Option<Box<Report>>),
     /// Text to add at the end of the patterns.
     Sketched(String),
+    /// A lit test, for the clipboard.
+    Test(String),
     Completions(u32, Completions),
     Hint(u32, Option<Hint>),
     Checks(Box<CheckStatus>),

@@ -65,6 +65,11 @@ impl Feature for Stepper {
                 let made = patterns::sketch(text, language, &cx.view.selection.ops(ir), ir, cx.store.dialects());
                 return made.map_err(|reason| cx.notify(reason)).ok().map(Update::Sketched);
             }
+            #[cfg(feature = "full")]
+            Command::Test(pattern) => {
+                let test = super::test::make(self.session.as_mut()?, pattern.as_deref(), text, cx);
+                return test.map_err(|reason| cx.notify(format!("No test was made: {reason}."))).ok().map(Update::Test);
+            }
             Command::Gather(op) => gather(op, cx),
             Command::GatherInputs => gather_inputs(cx),
             Command::Patterns(text) => {
