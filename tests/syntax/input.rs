@@ -126,7 +126,7 @@ fn text_that_reads_is_never_cleaned() {
 #[test]
 fn other_formats_are_named_with_the_way_to_convert_them() {
     let cases: [(&[u8], &str); 7] = [
-        (b"ML\xefR\x0dMLIR22\0\x01", "mlir-opt"),
+        (b"ML\xefR\x0dMLIR22\0\x01", "irscope print"),
         (b"BC\xc0\xde\x35\x14\0\0", "mlir-translate --import-llvm"),
         (b"\x1c\0\0\0TFL3\x14\0", "flatbuffer_translate"),
         (b"\x08\x07\x12\x04\0\0\x01\x02\x03\xff", "binary file"),

@@ -162,6 +162,10 @@ impl Subject<'_> {
             other.run(false);
             let other_output = other.output(self.dialects).0;
             if skeleton(&other_output) == skeleton(&output) && other.failure().is_some() == failure.is_some() {
+                // The patterns that do the same in its place are the next to be switched off.
+                if other.timeline.steps().iter().any(|step| step.kind.pattern().is_some()) {
+                    *job = other;
+                }
                 return None;
             }
             output_without = Some(other_output);
