@@ -194,3 +194,37 @@ fn a_link_to_a_log_has_none_of_its_other_lines() {
         assert!(document.contains("dense_resource<w>") && !document.contains("SECRET"), "{document}");
     }
 }
+
+#[test]
+fn the_svg_takes_the_folds_the_focus_and_the_colours_of_the_page() {
+    let svg =
+        |options: &[&str]| run(&[&["graph", "tests/models/resnet18.mlir", "--format", "svg"], options].concat(), "");
+    assert!(!svg(&[]).1.contains("block ×"));
+    let overview = svg(&["--overview"]).1;
+    assert!(overview.contains(">block ×3<") && !overview.contains(">reduce_window<"));
+    assert!(svg(&["--open", "3"]).1.contains(">reduce_window<"));
+    assert!(!svg(&["--fold", "2"]).1.contains(">convolution<"));
+    assert_eq!(svg(&["--focus", "6", "--reach", "backward"]).1.matches(">convolution<").count(), 1);
+    assert_ne!(svg(&["--overview", "--color", "size"]).1, overview);
+    for (options, words) in [(["--focus", "9999"], "no op is named on line 9999"), (["--color", "red"], "element_type")]
+    {
+        let (status, _, error) = svg(&options);
+        assert!(status == 2 && error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn sizes_and_locations_in_json() {
+    let file = "tests/models/sharded.mlir";
+    let stats = run_json(&["stats", file, "--format", "json", "--top", "1"], "");
+    assert_eq!(stats["arguments"]["bytes"], 2 * (64 * 512 + 2 * 512 * 2048));
+    assert_eq!(
+        stats["largest"],
+        json!([{"name": "tensor<2048x512xf32>", "count": 1, "bytes": 4 << 20, "flops": 0, "query": "type:=tensor<2048x512xf32>"}])
+    );
+    let place = json!({"name": "mlp", "file": "gen_sharded.py", "line": 12, "col": 12});
+    assert_eq!(run_json(&["find", file, "loc:gen_sharded.py:12", "--format", "json"], "")[0]["location"][1], place);
+    let graph = run_json(&["graph", file], "");
+    assert_eq!(graph["ops"].as_array().unwrap().iter().filter(|op| op["location"][1] == place).count(), 3);
+    assert_eq!(graph["values"][1]["location"][0]["name"], "w1");
+}

@@ -91,6 +91,15 @@ struct Walk<'a> {
 
 /// The hops from `value` on, each after the one that led to it. Recursion and cycles end.
 pub fn trail(ir: &Ir, dialects: &Dialects, value: ValueId, options: TrailOptions) -> Vec<Hop> {
+    walk(ir, dialects, value, options, false)
+}
+
+/// As [`trail`]. But going backward from a value that an op computes, it goes on with the operands of that op.
+pub fn trail_of_inputs(ir: &Ir, dialects: &Dialects, value: ValueId, options: TrailOptions) -> Vec<Hop> {
+    walk(ir, dialects, value, options, options.backward)
+}
+
+fn walk(ir: &Ir, dialects: &Dialects, value: ValueId, options: TrailOptions, with_inputs: bool) -> Vec<Hop> {
     let mut walk = Walk {
         ir,
         dialects,
@@ -112,6 +121,12 @@ pub fn trail(ir: &Ir, dialects: &Dialects, value: ValueId, options: TrailOptions
         walk.hops.push(Hop { value, at: None, parent: None, fate: walk.origin(value) });
     }
     walk.visit(Entry::Start, value, options.backward.then_some(0));
+    if let Some(op) = ir[value].defining_op().filter(|_| with_inputs && walk.hops[0].fate != Fate::Passed) {
+        for (input, index) in ir[op].operands().zip(0..) {
+            let hop = walk.list(input, Use { op, index }, Some(0), walk.origin(input));
+            walk.visit(Entry::Start, input, Some(hop));
+        }
+    }
     while let Some((entry, link, hop)) = walk.waiting.pop_front() {
         walk.follow(entry, link, hop);
     }

@@ -1,7 +1,7 @@
 //! A type in words.
 
 use crate::dialect::{Dialects, Trait, broadcast};
-use crate::ir::{Context, Dim, Ir, OpId, Quantized, ShapedKind, Signedness, Type, TypeId};
+use crate::ir::{Attr, Context, Dim, Ir, OpId, Quantized, ShapedKind, Signedness, Type, TypeId};
 
 /// How many scales of a per-axis type are listed, and characters of an encoding.
 const LISTED_SCALES: usize = 4;
@@ -40,6 +40,15 @@ fn bits(context: &Context, ty: TypeId) -> Option<u64> {
 /// The size of a value of that type, with `index` as 64 bits.
 pub fn size_in_bytes(context: &Context, ty: TypeId) -> Option<u64> {
     bits(context, ty).map(|bits| bits.div_ceil(8))
+}
+
+/// The element types from which and to which `op` turns its one operand, if they differ.
+pub fn conversion(ir: &Ir, op: OpId) -> Option<[TypeId; 2]> {
+    let (1, &[result], []) = (ir[op].operands().len(), ir[op].results(), ir[op].regions()) else { return None };
+    let [from, to] = [ir[ir[op].operand(0)?].ty()?, ir[result].ty()?].map(|ty| ir.context.element_type(ty));
+    let is_call = || ir.attrs(op).any(|attr| matches!(ir[attr.value], Attr::Symbol(_)));
+    let are_numbers = [from, to].iter().all(|&ty| bits(&ir.context, ty).is_some());
+    (from != to && are_numbers && !is_call()).then_some([from, to])
 }
 
 /// `96 B`, `1.5 MiB`

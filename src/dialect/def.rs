@@ -3,7 +3,7 @@
 use super::classes::Argument;
 use super::constraint::Constraint;
 use super::format::{Element, Param};
-use super::rules::{Accepted, Flow, FlowEnd, Holder};
+use super::rules::{Accepted, Flow, FlowEnd, Holder, Terms};
 use super::shapes::ShapeRule;
 use crate::ir::{AttrId, Context, Ir, OpId};
 use std::ops::Range;
@@ -40,6 +40,8 @@ pub struct OpDef {
     /// The operands whose memory it reads, and those whose memory it writes or frees.
     pub(crate) reads: Vec<Var>,
     pub(crate) writes: Vec<Var>,
+    /// How many products are summed in each element of its result.
+    pub(crate) terms: Option<Terms>,
     /// The ops that it may be directly in; any, if there are none.
     pub(crate) parents: Vec<String>,
     /// The type of the values that only order ops of its dialect.
@@ -261,6 +263,18 @@ traits! {
     Strict,
     /// It hardly changes between releases, so what its ODS forbids is an error and not a warning.
     Core,
+    /// Only gives the elements of its first operand another shape, order or type.
+    Reshapes,
+    MatrixProduct,
+    Convolution,
+    /// Exchanges data between devices.
+    Collective,
+    Loop,
+}
+
+impl Trait {
+    /// Those of the ops that do the work of a model.
+    pub const HEAVY: [Trait; 4] = [Trait::MatrixProduct, Trait::Convolution, Trait::Collective, Trait::Loop];
 }
 
 impl OpDef {

@@ -135,3 +135,39 @@ impl Accepted {
         format!("{} of {}", list(self.containers, &CONTAINERS), list(self.elements, &ELEMENTS))
     }
 }
+
+/// How many products are summed in each element of an op's result.
+#[derive(Clone, Debug)]
+pub(crate) enum Terms {
+    /// The size that the last two dimensions of its first two operands share.
+    Matrices,
+    /// The product of these dimensions of an operand, or with `is_rest` of all its others.
+    Of { operand: usize, axes: Axes, is_rest: bool },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Axes {
+    /// From the end, if it is negative.
+    Fixed(i64),
+    /// `ATTR.KEY`: the list that an attribute has under a key.
+    Parameter(String, String),
+    /// `ATTR:LETTER`: where a letter stands in one of an attribute's lists, as `o` in `[0, 1, i, o]`.
+    Letter(String, String),
+}
+
+impl Terms {
+    pub(super) fn read(words: &[&str]) -> Result<Self, String> {
+        let read = || {
+            let [operand, word @ ("along" | "except"), axes] = words else {
+                return (words == ["matrices"]).then_some(Terms::Matrices);
+            };
+            let axes = match (axes.split_once('.'), axes.split_once(':')) {
+                (Some((attr, key)), _) => Axes::Parameter(attr.into(), key.into()),
+                (_, Some((attr, letter))) => Axes::Letter(attr.into(), letter.into()),
+                _ => Axes::Fixed(axes.parse().ok()?),
+            };
+            Some(Terms::Of { operand: operand.parse().ok()?, axes, is_rest: *word == "except" })
+        };
+        read().ok_or("expected `terms matrices`, `terms OPERAND along AXES` or `terms OPERAND except AXES`".into())
+    }
+}

@@ -4,7 +4,7 @@ use super::classes::{Classes, read_argument};
 use super::constraint::{Constraint, Constraints};
 use super::def::{Pass, TRAITS, TRANSFORMS};
 use super::format::{self, Macro, Macros};
-use super::rules::{Accepted, read_flow};
+use super::rules::{Accepted, Terms, read_flow};
 use super::shapes::SHAPE_RULES;
 use super::{Arity, AttrDef, AttrKind, Dialects, Enum, EnumStorage, OpDef, Slot, SlotType, Trait, TypeRule, Var};
 use crate::ir::FloatKind;
@@ -318,6 +318,7 @@ impl Table {
                 _ => return Err("expected `pass OPERANDS to SUCCESSOR`".into()),
             },
             ("flow", _) => def.flows.push(read_flow(def, &words)?),
+            ("terms", _) => def.terms = Some(Terms::read(&words)?),
             ("accepts", _) => {
                 let equals = words
                     .iter()

@@ -8,6 +8,9 @@ use crate::layout::metrics::{SMALL_FONT, split_name, text_width};
 use crate::layout::{Edge, Key, NONE, NodeKind, Point, Rect, Scene, Target};
 use crate::sort::Sort;
 
+/// On one flag. The box of a section may hold hundreds of marked ops.
+const MOST_LABELS: usize = 3;
+
 /// Why something is lit. Each kind has one colour, in the graph and in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -98,8 +101,11 @@ impl Emphasis {
         marked.order_by_key(|&(node, _)| node);
         for same in marked.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0 != NONE) {
             let (node, last) = same[same.len() - 1];
-            let labels: Vec<&str> =
-                same.iter().map(|(_, mark)| &*mark.label).filter(|label| !label.is_empty()).collect();
+            let mut labels: Vec<&str> = Vec::new();
+            for label in same.iter().map(|(_, mark)| &*mark.label).filter(|label| !label.is_empty()) {
+                labels.extend((labels.len() <= MOST_LABELS && !labels.contains(&label)).then_some(label));
+            }
+            labels.iter_mut().skip(MOST_LABELS).for_each(|label| *label = "…");
             self.nodes.insert(node, last.kind);
             // Chips stand side by side, and a pass may add them all: their flags would hide each other's text.
             let is_new_chip = last.kind == MarkKind::Added && scene.nodes[node as usize].kind == NodeKind::Chip;

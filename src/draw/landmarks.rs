@@ -35,11 +35,12 @@ impl Picture<'_> {
         let size = (FONT / self.zoom) as i32;
         let mut named = FxHashSet::default();
         let is_named = |node: &&Node| matches!(node.kind, NodeKind::Op | NodeKind::Folded) && node.tone != Tone::Quiet;
-        let ops = |are_minor: bool| {
+        let rank = |tone: Tone| u8::from(tone != Tone::Heavy) + u8::from(tone == Tone::Elementwise);
+        let ops = |wanted: u8| {
             let ops = leaves.iter().map(|&leaf| &self.scene.nodes[leaf]).filter(is_named);
-            ops.filter(move |node| (node.tone == Tone::Elementwise) == are_minor)
+            ops.filter(move |node| rank(node.tone) == wanted)
         };
-        for node in ops(false).chain(ops(true)) {
+        for node in (0..3).flat_map(ops) {
             let middle = node.rect.center();
             let text = self.short_title(node);
             let width = text_width(text, size) + size / 2;
@@ -59,7 +60,7 @@ impl Picture<'_> {
     /// The symbol, or else the name without its dialect.
     pub(super) fn short_title(&self, node: &Node) -> &str {
         let detail = self.scene.text(node.detail);
-        if detail.starts_with('@') { detail } else { split_name(self.scene.text(node.title)).1 }
+        if detail.starts_with('@') && node.copies == 0 { detail } else { split_name(self.scene.text(node.title)).1 }
     }
 
     /// A frame's title keeps its size on the screen as long as it fits the frame, and stays in sight along it.

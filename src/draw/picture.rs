@@ -59,8 +59,9 @@ impl Picture<'_> {
             self.landmarks(painter, &frames, if self.zoom < SHAPES_ONLY { &leaves } else { &[] });
         }
         self.emphasis.ghosts.iter().for_each(|ghost| self.ghost(painter, ghost));
+        let mut flags = Vec::new();
         for (node, kind, label) in &self.emphasis.flags {
-            self.flag(painter, &nodes[*node as usize], *kind, label);
+            self.flag(painter, &nodes[*node as usize], *kind, label, &mut flags);
         }
     }
 
@@ -137,7 +138,12 @@ impl Picture<'_> {
         let theme = self.theme;
         let rect = node.rect;
         let is_op = matches!(node.kind, NodeKind::Op | NodeKind::Folded);
-        let color = if is_op { theme.tone(node.tone) } else { theme.hue(node.hue) };
+        let is_pill = node.kind == NodeKind::Argument || (is_op && node.value.value().is_some());
+        let color = if (is_op && !is_pill) || Tone::CLASSES.contains(&node.tone) {
+            theme.tone(node.tone)
+        } else {
+            theme.hue(node.hue)
+        };
         if self.zoom < SHAPES_ONLY {
             if is_op || lit.is_some() || self.zoom >= NO_EDGES {
                 let usual = theme.card().mix(color, if is_op { 70 } else { 30 });
@@ -148,14 +154,23 @@ impl Picture<'_> {
         let (radius, tint, line) = match node.kind {
             NodeKind::Chip => (4, 12, 12),
             NodeKind::Stub => (8, 0, 65),
-            NodeKind::Argument => (rect.height() / 2, 0, 70),
+            _ if is_pill => (rect.height() / 2, if Tone::CLASSES.contains(&node.tone) { 28 } else { 0 }, 70),
+            _ if node.tone == Tone::Heavy => (3, 22, 100),
             _ if Tone::CLASSES.contains(&node.tone) => (7, 28, 90),
             _ => (7, if node.tone == Tone::Quiet { 7 } else { 13 }, 55),
         };
-        let fill = theme.card().mix(color, tint);
-        let outline = self.outline(node, theme.card().mix(color, line), lit);
+        let fill = theme.card().mix(if node.tone == Tone::Heavy { theme.tone(Tone::Plain) } else { color }, tint);
+        let mut outline = self.outline(node, theme.card().mix(color, line), lit);
+        if node.tone == Tone::Heavy && lit.is_none() {
+            outline.width *= 1.6;
+        }
         if let Some(kind) = lit.filter(|kind| !matches!(kind, MarkKind::Input | MarkKind::User)) {
             painter.rect(rect.grown(4), radius + 4, Some(theme.frame(0).mix(theme.mark(kind), 24)), None);
+        }
+        // Copies lie on a stack.
+        for depth in [4, 2].into_iter().filter(|_| node.copies > 1) {
+            let edge = self.stroke(theme.card().mix(color, 55), 1.0, false);
+            painter.rect(rect.moved(Point::new(2 * depth, depth)), radius, Some(fill), Some(edge));
         }
         painter.rect(rect, radius, Some(fill), Some(outline));
         let title = self.scene.text(node.title);
@@ -214,13 +229,20 @@ impl Picture<'_> {
             painter.triangle(corners, self.theme.muted());
             middle.x += (FOLD_WIDTH - PADDING) / 2;
         }
-        let baseline = middle.y + 4 - if detail.is_empty() { 0 } else { DETAIL_HEIGHT / 2 + 1 };
+        let baseline =
+            middle.y + 4 - if detail.is_empty() { 0 } else { DETAIL_HEIGHT * detail.lines().count() as i32 / 2 + 1 };
         self.name(painter, Point::new(middle.x - name_width(title) / 2, baseline), node);
-        let is_symbol = detail.starts_with('@');
-        let color =
-            if is_symbol { self.theme.tone(Tone::Symbol).mix(self.theme.ink(), 25) } else { self.theme.muted() };
-        let at = Point::new(middle.x - text_width(detail, SMALL_FONT) / 2, baseline + DETAIL_HEIGHT + 2);
-        painter.text(at, detail, Font { bold: is_symbol, ..self.small(color) });
+        for (line, row) in detail.lines().zip(1..) {
+            let is_symbol = line.starts_with('@') && node.copies == 0;
+            let color = match () {
+                _ if is_symbol => self.theme.tone(Tone::Symbol).mix(self.theme.ink(), 25),
+                _ if line.starts_with('≠') || line.contains('→') => self.theme.mark(MarkKind::Changed),
+                _ if node.copies > 0 && node.tone != Tone::Symbol => self.theme.muted().mix(self.theme.ink(), 50),
+                _ => self.theme.muted(),
+            };
+            let at = Point::new(middle.x - text_width(line, SMALL_FONT) / 2, baseline + DETAIL_HEIGHT * row + 2);
+            painter.text(at, line, Font { bold: is_symbol, ..self.small(color) });
+        }
     }
 
     /// A name at the left of `rect` and a type at its right.
@@ -285,7 +307,7 @@ impl Picture<'_> {
                 .scene
                 .ports
                 .get(edge.port as usize)
-                .filter(|_| edge.is_unrouted() && (edge.tag != NONE || edge.is_branch()))?
+                .filter(|_| edge.is_unrouted() && (edge.tag != NONE || edge.operand == NONE))?
                 .at;
             let end = self.scene.nodes.get(edge.tag as usize).unwrap_or(&self.scene.nodes[edge.to as usize]).rect;
             let to = Point::new(end.center().x, end.top);
@@ -334,11 +356,22 @@ impl Picture<'_> {
         }
     }
 
-    /// A label beside a marked node.
-    fn flag(&self, painter: &mut impl Painter, node: &Node, kind: MarkKind, label: &str) {
+    /// A label at a corner of a marked node, clear of the `earlier` ones and, if it can be, of other nodes.
+    fn flag(&self, painter: &mut impl Painter, node: &Node, kind: MarkKind, label: &str, earlier: &mut Vec<Rect>) {
+        const HEIGHT: i32 = 15;
         let width = text_width(label, SMALL_FONT) + 10;
-        let rect = Rect::new(node.rect.left + 8 - width, node.rect.top - 10, width, 15);
-        if self.zoom >= SHAPES_ONLY && rect.overlaps(self.area) {
+        let usual = Rect::new(node.rect.left + 8 - width, node.rect.top - 10, width, HEIGHT);
+        if self.zoom >= SHAPES_ONLY && usual.grown(width + node.rect.width()).overlaps(self.area) {
+            let sides = [0, width - 8, node.rect.width() + width - 16];
+            let places = [0, -1, -2, -3].into_iter().flat_map(|row| sides.map(|x| Point::new(x, row * (HEIGHT + 1))));
+            let mut places =
+                places.map(|by| usual.moved(by)).filter(|&rect| earlier.iter().all(|it| !it.overlaps(rect)));
+            let is_clear = |&rect: &Rect| {
+                let mut near = self.scene.nodes_in(rect).map(|other| &self.scene.nodes[other]);
+                near.all(|other| !other.kind.is_leaf_op() || other.rect == node.rect)
+            };
+            let rect = places.clone().find(is_clear).or_else(|| places.next()).unwrap_or(usual);
+            earlier.push(rect);
             painter.rect(rect, 4, Some(self.theme.mark(kind)), None);
             let font = Font { bold: true, ..self.small(self.theme.frame(0)) };
             painter.text(Point::new(rect.left + 5, rect.top + 11), label, font);

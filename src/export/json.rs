@@ -1,6 +1,6 @@
 //! The graph as flat lists that refer to each other by index. docs/cli.md describes the fields.
 
-use crate::ir::{BlockId, Ir, OpId, ValueId};
+use crate::ir::{AttrId, BlockId, Frame, Ir, OpId, ValueId};
 use crate::source::{Diagnostic, LineIndex, Severity, Span};
 use crate::syntax::Parsed;
 use serde::Serialize;
@@ -44,6 +44,9 @@ pub struct GraphOp {
     pub successors: Vec<usize>,
     /// Properties and attributes, each as its text.
     pub attributes: BTreeMap<String, String>,
+    /// Where it comes from, each callee before its caller.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub location: Vec<Frame>,
 }
 
 /// A block of a [`GraphOp`].
@@ -69,6 +72,9 @@ pub struct GraphValue {
     pub line: Option<u32>,
     /// In bytes, from 1.
     pub col: Option<u32>,
+    /// Where it comes from, each callee before its caller.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub location: Vec<Frame>,
 }
 
 /// A [`Diagnostic`] with its line and column.
@@ -134,6 +140,7 @@ impl Graph {
             args: indices(&mut ir[block].args().iter().copied()),
             ops: ir.ops_in(block).map(|op| numbers.ops[op]).collect(),
         };
+        let frames = |location: Option<AttrId>| location.map(|it| ir.context.frames(it)).unwrap_or_default();
         let op = |id: OpId| {
             let op = &ir[id];
             let (line, col) = position(ir[id].name_span());
@@ -149,11 +156,18 @@ impl Graph {
                 regions: op.regions().iter().map(|&region| ir[region].blocks().iter().map(block).collect()).collect(),
                 successors: op.successors().iter().filter_map(|to| numbers.blocks.get(to.block).copied()).collect(),
                 attributes: attrs.collect(),
+                location: frames(op.location()),
             }
         };
         let value = |&value: &ValueId| {
             let (line, col) = position(ir[value].span());
-            GraphValue { name: ir.value_name(value), ty: ir[value].ty().map(|ty| ir.context.type_text(ty)), line, col }
+            GraphValue {
+                name: ir.value_name(value),
+                ty: ir[value].ty().map(|ty| ir.context.type_text(ty)),
+                line,
+                col,
+                location: frames(ir[value].location()),
+            }
         };
         let diagnostics = parsed.diagnostics.iter().map(|diagnostic| GraphDiagnostic::new(diagnostic, &lines));
         Graph {

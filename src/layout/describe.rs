@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::scene::{Hue, Text, Tone};
+use crate::analysis::{argument_name, resharding, sharding};
 use crate::dialect::{Arity, AttrKind, Dialects, OpDef, Trait};
 use crate::ir::{
     Attr, AttrId, Def, Dim, Ir, Name, Number, OpId, Origin, ShapedKind, Signedness, Type, TypeId, ValueId,
@@ -23,19 +24,21 @@ pub(crate) struct Describer<'a> {
     pub ir: &'a Ir,
     dialects: &'a Dialects,
     options: Options,
+    /// Whether the picture has so many ops that those which do the work should stand out.
+    pub is_large: bool,
     defs: RefCell<FxHashMap<Name, Option<&'a OpDef>>>,
 }
 
 impl<'a> Describer<'a> {
     pub fn new(ir: &'a Ir, dialects: &'a Dialects, options: Options) -> Self {
-        Self { ir, dialects, options, defs: RefCell::default() }
+        Self { ir, dialects, options, is_large: false, defs: RefCell::default() }
     }
 
     pub fn has(&self, op: OpId, wanted: Trait) -> bool {
         self.def(op).is_some_and(|def| def.has(wanted))
     }
 
-    fn def(&self, op: OpId) -> Option<&'a OpDef> {
+    pub fn def(&self, op: OpId) -> Option<&'a OpDef> {
         *self.defs.borrow_mut().entry(self.ir[op].name()).or_insert_with(|| self.dialects.op(self.ir.op_name(op)))
     }
 
@@ -90,7 +93,9 @@ impl<'a> Describer<'a> {
         let ir = self.ir;
         let ends_block = ir[op].next().is_none() && ir[op].results().is_empty() && ir[op].regions().is_empty();
         let quiet = [Trait::ConstantLike, Trait::Repeats, Trait::Terminator];
-        if self.symbols(op).next().is_some() {
+        if self.is_large && self.def(op).is_some_and(|def| Trait::HEAVY.into_iter().any(|wanted| def.has(wanted))) {
+            Tone::Heavy
+        } else if self.symbols(op).next().is_some() {
             Tone::Symbol
         } else if quiet.into_iter().any(|wanted| self.has(op, wanted)) || (ends_block && ir[op].is_inferred()) {
             Tone::Quiet
@@ -154,6 +159,19 @@ impl<'a> Describer<'a> {
         clip(&telling.min_by_key(|text| text.contains(' ')).unwrap_or_default(), DETAIL_LIMIT)
     }
 
+    pub fn value_name(&self, value: ValueId) -> String {
+        let name = self.ir.value_name(value).unwrap_or_else(|| match self.ir[value].def() {
+            Def::Argument(_, index) => format!("arg {index}"),
+            _ => "unnamed".into(),
+        });
+        // A listing quotes the text, and so keeps its names.
+        let is_numbered = name.starts_with("%arg") && !self.options.control_flow;
+        match argument_name(self.ir, value).filter(|_| is_numbered) {
+            Some(own) => clip_middle(own, DETAIL_LIMIT),
+            None => clip(&name, LABEL_LIMIT),
+        }
+    }
+
     /// The value of a constant op, in a few characters.
     fn constant(&self, op: OpId) -> String {
         let ir = self.ir;
@@ -186,6 +204,14 @@ pub(super) fn clip(text: &str, limit: usize) -> String {
         short.push('…');
     }
     short
+}
+
+/// For a name, whose end may be all that tells it from others.
+fn clip_middle(text: &str, limit: usize) -> String {
+    match text.char_indices().rev().nth(limit / 2 - 1).filter(|_| text.chars().count() > limit) {
+        Some((tail, _)) => clip(text, limit / 2) + &clip(&text[tail..], limit),
+        None => clip(text, limit),
+    }
 }
 
 fn short_number(ir: &Ir, number: Number, ty: TypeId) -> String {
@@ -330,6 +356,25 @@ impl<'a> Words<'a> {
         added
     }
 
+    pub fn op_name(&mut self, op: OpId) -> Text {
+        let name = self.describer.ir.op_name(op);
+        if name.len() <= NAME_LIMIT { self.add(name) } else { self.add(&clip_middle(name, NAME_LIMIT)) }
+    }
+
+    /// Where a sharding changes, that is the thing to say.
+    pub fn detail_or_resharding(&mut self, op: OpId) -> Text {
+        match resharding(self.describer.ir, op) {
+            Some((before, after)) => self.add(&format!("{} → {after}", before.as_deref().unwrap_or("?"))),
+            None => self.detail(op),
+        }
+    }
+
+    pub fn sharded_type_of(&mut self, value: ValueId) -> Text {
+        let ty = self.type_of(value);
+        let Some(sharding) = sharding(self.describer.ir, value) else { return ty };
+        self.add(&format!("{} {}", self.get(ty), clip(&sharding, DETAIL_LIMIT)))
+    }
+
     pub fn detail(&mut self, op: OpId) -> Text {
         let data = &self.describer.ir[op];
         let key = (data.name(), data.properties(), data.attributes());
@@ -348,11 +393,6 @@ impl<'a> Words<'a> {
     }
 
     pub fn name_of(&mut self, value: ValueId) -> Text {
-        let ir = self.describer.ir;
-        let name = ir.value_name(value).unwrap_or_else(|| match ir[value].def() {
-            Def::Argument(_, index) => format!("arg {index}"),
-            _ => "unnamed".into(),
-        });
-        self.add(&clip(&name, LABEL_LIMIT))
+        self.add(&self.describer.value_name(value))
     }
 }

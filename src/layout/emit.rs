@@ -7,7 +7,7 @@ use super::geometry::{Point, Rect};
 use super::measure::{Block, Measured, Region};
 use super::metrics::TITLE_HEIGHT;
 use super::scene::{Alias, Edge, Hue, Key, NONE, Node, NodeKind, Port, Scene, Text, Tone};
-use super::subject::{Body, Feed, Group, Input, OpPlan, Subject};
+use super::subject::{Body, Feed, Group, GroupKind, Input, OpPlan, Subject};
 use super::{Describer, View};
 use crate::ir::{OpId, ValueId};
 use crate::sort::Sort;
@@ -35,6 +35,13 @@ pub(super) fn emit(top: &Block, words: Words, view: &View) -> Scene {
             port.stubbed |= port.value.value().is_some_and(|value| ir.uses(value).any(|at| !view.shows(at.op)));
         }
     }
+    if view.opened().is_some() {
+        // A section draws only a few of its inputs.
+        let ir = words.describer.ir;
+        for port in scene.ports.iter_mut().filter(|port| !port.wired) {
+            port.stubbed |= port.value.value().is_some_and(|value| ir[value].has_uses());
+        }
+    }
     scene.build_indices();
     scene
 }
@@ -58,7 +65,19 @@ fn plain_node(kind: NodeKind, rect: Rect, title: Text, parent: u32) -> Node {
     let op = Default::default();
     let value = Default::default();
     let detail = Default::default();
-    Node { rect, op, value, title, detail, parent, kind, tone: Tone::Quiet, hue: Hue::Other, uncertain: false }
+    Node {
+        rect,
+        op,
+        value,
+        title,
+        detail,
+        parent,
+        copies: 0,
+        kind,
+        tone: Tone::Quiet,
+        hue: Hue::Other,
+        uncertain: false,
+    }
 }
 
 impl Emitter<'_> {
@@ -183,25 +202,31 @@ impl Emitter<'_> {
         let node = self.node(Node {
             op: Key::of(face),
             detail: item.detail,
-            tone: self.describer.tone(face),
+            tone: plan.tone(self.describer),
             uncertain: ir[face].is_inferred(),
             ..plain_node(kind, item.shape.body.moved(at), item.title, parent)
         });
-        self.alias_wrapper(plan.op, node);
         match &plan.group {
-            Some(group) => self.group(item, group, at, node),
-            None => self.ports(item, ir[plan.op].results(), at, node),
+            Some(group) => self.group(item, plan.op, group, at, node),
+            None => {
+                self.alias_wrapper(plan.op, node);
+                self.ports(item, ir[plan.op].results(), at, node);
+            }
         }
         node
     }
 
-    /// Lets `node`, which was made for the first op of `group`, stand for them all.
-    fn group(&mut self, item: &Measured, group: &Group, at: Point, node: u32) {
+    /// Lets `node`, which was made for the op `first` of `group`, stand for them all.
+    fn group(&mut self, item: &Measured, first: OpId, group: &Group, at: Point, node: u32) {
         let shown = &mut self.scene.nodes[node as usize];
-        shown.op = Key::of(group.members[0]);
-        shown.tone = Tone::Symbol;
+        shown.op = Key::of(first);
+        shown.copies = if let GroupKind::Section { copies, .. } = group.kind { copies } else { 1 };
+        if let GroupKind::Parameter(value) = group.kind {
+            shown.value = Key::of(value);
+            shown.hue = hue(self.describer.ir, value);
+        }
         shown.uncertain = false;
-        let hidden = group.members.iter().flat_map(|&op| self.describer.ir.walk(op)).skip(1);
+        let hidden = group.members.iter().flat_map(|&op| self.describer.ir.walk(op)).filter(|&op| op != first);
         self.scene.aliases.extend(hidden.map(|op| Alias { op: Key::of(op), node }));
         let first = self.scene.ports.len();
         self.ports.extend(group.ports().map(|(value, port)| (Key::of(value), (first + port) as u32)));

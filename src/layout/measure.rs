@@ -9,10 +9,10 @@ use super::metrics::{
     CAPTION_HEIGHT, DETAIL_HEIGHT, FOLD_WIDTH, PADDING, SMALL_FONT, TITLE_FONT, TITLE_HEIGHT, label_width, name_width,
     text_width,
 };
-use super::scene::{Hue, Text};
+use super::scene::{Hue, Text, Tone};
 use super::shape::{Output, Shape, slots};
 use super::spelled::Spelled;
-use super::subject::{BlockPlan, Body, Feed, Group, OpPlan, RegionPlan, Subject};
+use super::subject::{BlockPlan, Body, Feed, Group, GroupKind, OpPlan, RegionPlan, Subject};
 use crate::ir::{BlockId, OpId, ValueId};
 use crate::sort::Sort;
 
@@ -120,7 +120,8 @@ impl Measurer<'_, '_> {
         for (subject, rank) in plan.items {
             let in_order = plan.arguments_on_top && matches!(subject, Subject::Argument(_));
             let item = self.item(subject);
-            boxes.push(Item { rank, extent: item.shape.extent, slide: item.shape.slide, in_order });
+            let is_heavy = matches!(&item.subject, Subject::Op(plan) if plan.tone(self.words.describer) == Tone::Heavy);
+            boxes.push(Item { rank, extent: item.shape.extent, slide: item.shape.slide, in_order, is_heavy });
             items.push(item);
         }
         let mut wires = Vec::with_capacity(2 * items.len());
@@ -144,7 +145,7 @@ impl Measurer<'_, '_> {
             Subject::Entry(_) => item.shape.ports.push(Point::default()),
             Subject::Argument(value) | Subject::Outside(value) => {
                 item.title = self.words.name_of(value);
-                item.labels.push([none, self.words.type_of(value)]);
+                item.labels.push([none, self.words.sharded_type_of(value)]);
                 let size = Point::new(text_width(self.words.get(item.title), TITLE_FONT) + 2 * PADDING, 22);
                 item.shape = Shape::new(size, Vec::new(), &[self.output(item.labels[0], true)]);
             }
@@ -167,12 +168,19 @@ impl Measurer<'_, '_> {
         let ir = describer.ir;
         let face = describer.face(plan.op);
         let (title, detail) = match (&plan.group, &plan.body) {
-            (Some(group), _) => (self.words.add(&group.title), self.words.add(&group.detail)),
+            (Some(group), _) => (self.words.add(&group.title), self.words.add_whole(&group.detail)),
             (None, _) if self.spelled.is_some() && ir.attr(face, "sym_name").is_none() => {
                 self.spelling(plan.op).unwrap_or_default()
             }
-            (None, Body::Folded) => (self.words.add(ir.op_name(face)), self.summary(plan.op)),
-            (None, _) => (self.words.add(ir.op_name(face)), self.words.detail(face)),
+            (None, Body::None) if plan.drawn_inputs() < plan.inputs.len() => {
+                let distant = plan.inputs.len() - plan.drawn_inputs();
+                (
+                    self.words.op_name(face),
+                    self.words.add(&format!("{} operands · ↑{distant}", ir[face].operands().len())),
+                )
+            }
+            (None, Body::Folded) => (self.words.op_name(face), self.summary(plan.op)),
+            (None, _) => (self.words.op_name(face), self.words.detail_or_resharding(face)),
         };
         item.title = title;
         item.detail = detail;
@@ -194,7 +202,15 @@ impl Measurer<'_, '_> {
         let mut outputs = Vec::new();
         let group = plan.group.as_deref();
         if let Some(group) = group.filter(|group| group.is_bundled()) {
-            let label = [Text::default(), self.words.add(&format!("{} values", group.outputs.len()))];
+            let text = match (group.kind, &group.outputs[..]) {
+                // The one that is used first is the one that the next section goes on with.
+                (GroupKind::Section { .. }, [first, rest @ ..]) => {
+                    let ty = self.words.type_of(*first);
+                    format!("{} +{}", self.words.get(ty), rest.len())
+                }
+                (_, outputs) => format!("{} values", outputs.len()),
+            };
+            let label = [Text::default(), self.words.add(&text)];
             outputs.push(self.output(label, true));
             item.labels.push(label);
         }
@@ -202,11 +218,11 @@ impl Measurer<'_, '_> {
             let used = ir[result].has_uses();
             let name = if self.stubbed.contains(&result) { self.words.name_of(result) } else { Text::default() };
             let is_idle_control = !used && hue(ir, result) == Hue::Control;
-            let label = [name, if is_idle_control { Text::default() } else { self.words.type_of(result) }];
+            let label = [name, if is_idle_control { Text::default() } else { self.words.sharded_type_of(result) }];
             outputs.push(self.output(label, used));
             item.labels.push(label);
         }
-        for successor in ir[plan.op].successors() {
+        for successor in ir[plan.op].successors().iter().filter(|_| group.is_none()) {
             let label = [Text::default(), self.block_label(successor.block)];
             outputs.push(self.output(label, true));
             item.labels.push(label);
@@ -221,8 +237,9 @@ impl Measurer<'_, '_> {
             shape
         } else {
             let button = if matches!(plan.body, Body::Folded) { FOLD_WIDTH - PADDING } else { 0 };
-            let width = name.max(text_width(detail, SMALL_FONT)) + 2 * PADDING + button;
-            let height = TITLE_HEIGHT + if detail.is_empty() { 0 } else { DETAIL_HEIGHT };
+            let widest = detail.lines().map(|line| text_width(line, SMALL_FONT)).fold(name, i32::max);
+            let width = widest + 2 * PADDING + button;
+            let height = TITLE_HEIGHT + DETAIL_HEIGHT * detail.lines().count() as i32;
             Shape::new(Point::new(width, height), slots(&widths), &outputs)
         };
     }

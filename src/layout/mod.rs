@@ -3,6 +3,7 @@
 //! Three passes go over the tree of regions:
 //!
 //! 1. `plan`, from the outside in, ranks each block and decides how each use is shown: as an edge, a chip or a stub.
+//!    `scopes` and `sections` say which ops share a box, and `groups` puts it in their place.
 //! 2. `measure`, from the inside out, sizes each node (`shape`) and arranges each block and region (`layered`).
 //! 3. `emit` writes the scene, joining the pieces of each edge that crosses a frame.
 //!
@@ -14,6 +15,7 @@ mod emit;
 mod flat;
 mod focus;
 mod geometry;
+mod groups;
 mod index;
 mod layered;
 mod lines;
@@ -24,6 +26,7 @@ mod options;
 mod plan;
 mod scene;
 mod scopes;
+mod sections;
 mod shape;
 mod spelled;
 mod subject;
@@ -37,6 +40,7 @@ pub use geometry::{Curve, Point, Rect, along, curves};
 pub use options::Options;
 pub use scene::{Alias, Edge, Hue, Key, NONE, Node, NodeKind, Port, Scene, Text, Tone};
 pub use scopes::scopes_of;
+pub use sections::has_sections;
 pub use spelled::Spelled;
 pub use target::{Hit, Target};
 pub use tween::Tween;
@@ -55,7 +59,8 @@ pub fn layout_with_text(ir: &Ir, dialects: &Dialects, view: &View, spelled: Spel
     if view.options.control_flow {
         return listing::listing(ir, dialects, view, spelled);
     }
-    let describer = Describer::new(ir, dialects, view.options);
+    let mut describer = Describer::new(ir, dialects, view.options);
+    describer.is_large = ir.walk(view.root).nth(sections::LARGE).is_some();
     let (plan, stubbed) = plan::plan(&describer, view);
     let mut words = describe::Words::new(&describer);
     let measured = measure::Measurer { words: &mut words, stubbed: &stubbed, spelled: None }.block(plan);

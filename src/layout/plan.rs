@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::groups::gather;
 use super::layered::{Dependency, ranks};
-use super::scopes::gather;
-use super::subject::{BlockPlan, Body, Feed, Input, OpPlan, RegionPlan, Subject};
-use super::{Describer, Hue, NONE, View, hue};
+use super::subject::{BlockPlan, Body, Feed, GroupKind, Input, OpPlan, RegionPlan, Subject};
+use super::{Describer, Hue, NONE, View, hue, scopes, sections};
 use crate::dialect::Trait;
 use crate::ir::{BlockId, Def, Ir, OpId, RegionId, ValueId};
 use crate::sort::Sort;
@@ -22,7 +22,7 @@ const SMALL_BLOCK: usize = 500;
 /// With stubs off, edges are still cut where a block would need more waypoints than this.
 const MOST_WAYPOINTS: usize = 2_000_000;
 
-type Values = IndexSet<ValueId, FxBuildHasher>;
+pub(super) type Values = IndexSet<ValueId, FxBuildHasher>;
 
 /// Plans the picture as one block. Also gives the values that some stub names.
 pub(super) fn plan<'a>(describer: &'a Describer<'a>, view: &'a View) -> (BlockPlan, FxHashSet<ValueId>) {
@@ -96,12 +96,17 @@ impl Planner<'_> {
         let shown =
             ir.ops_in(block).filter(|&op| is_planned(ir, view, op) && self.describer.chip_constant(op).is_none());
         let mut ops: Vec<Subject> = shown.map(|op| self.op(op)).collect();
-        gather(ir, view, block, &mut ops);
+        let mut groups = scopes::groups(ir, view, block);
+        groups.extend(sections::folded(self.describer, view, block));
+        let has_sections = groups.iter().any(|group| group.kind != GroupKind::Scope);
+        gather(ir, groups, &mut ops);
         let mut arguments: Values = ir[block].args().iter().copied().collect();
         // A narrowed picture has no use for the thousands of parameters of what it leaves out.
-        if arguments.len() > WIDE / 2 && (view.only.is_some() || op_plans(&ops).any(|plan| plan.group.is_some())) {
+        let is_narrowed = view.only.is_some() || op_plans(&ops).any(|plan| plan.group.is_some());
+        if has_sections || (arguments.len() > WIDE / 2 && is_narrowed) {
             let used = wanted(&ops, &arguments);
-            arguments.retain(|argument| used.contains(argument));
+            let few = arguments.len() <= WIDE / 2;
+            arguments.retain(|argument| used.contains(argument) || (has_sections && !ir[*argument].has_uses() && few));
         }
         subjects.extend(arguments.into_iter().map(Subject::Argument).chain(ops));
     }
@@ -208,7 +213,7 @@ impl Planner<'_> {
         let mut users: FxHashMap<ValueId, usize> = FxHashMap::with_capacity_and_hasher(subjects.len(), FxBuildHasher);
         for (to, subject) in subjects.iter().enumerate() {
             let Subject::Op(plan) = subject else { continue };
-            for (inputs, pulls) in [(&plan.inputs, plan.inputs.len() <= WIDE), (&plan.captures, true)] {
+            for (inputs, pulls) in [(&plan.inputs, plan.drawn_inputs() <= WIDE), (&plan.captures, true)] {
                 for (input, (from, ..)) in inputs.iter().filter_map(|input| Some((input, source(input.value)?))) {
                     dependencies.push(Dependency { from, to, pulls });
                     *users.entry(input.value).or_default() += usize::from(pulls);
@@ -226,7 +231,8 @@ impl Planner<'_> {
         };
         for (to, subject) in subjects.iter_mut().enumerate() {
             let Subject::Op(plan) = subject else { continue };
-            let narrow = if plan.inputs.len() <= WIDE { &mut plan.inputs[..] } else { &mut [] };
+            let drawn = plan.drawn_inputs();
+            let narrow = if drawn <= WIDE { &mut plan.inputs[..drawn] } else { &mut [] };
             for input in narrow.iter_mut().chain(&mut plan.captures) {
                 let Some((item, output, true)) = source(input.value) else { continue };
                 let is_hub = stubs && users[&input.value] > HUB;
@@ -252,7 +258,13 @@ impl Planner<'_> {
         let mut barrier = None;
         let mut since = Vec::new();
         for (item, subject) in subjects.iter().enumerate() {
-            let Subject::Op(OpPlan { op, group: None, .. }) = *subject else { continue };
+            let Subject::Op(OpPlan { op, ref group, .. }) = *subject else { continue };
+            if let Some(group) = group {
+                if order == Order::Program && matches!(group.kind, GroupKind::Section { has_effects: true, .. }) {
+                    barrier.replace(item).into_iter().chain(since.drain(..)).for_each(|from| after(from, item));
+                }
+                continue;
+            }
             let is_idle_token = |&result: &ValueId| hue(ir, result) == Hue::Control && !ir[result].has_uses();
             let gives_nothing = ir[op].results().iter().all(|result| order == Order::Program && is_idle_token(result));
             let is_barrier = gives_nothing && ir.attr(op, "sym_name").is_none();

@@ -72,13 +72,15 @@ pub struct Node {
     pub rect: Rect,
     /// The op that it shows. A region or block has its owner here.
     pub op: Key,
-    /// The value of an argument, chip or stub.
+    /// The value of an argument, chip or stub; the argument that a folded chain prepares.
     pub value: Key,
     pub title: Text,
     /// An op's callee or key attribute; a chip's or stub's type.
     pub detail: Text,
     /// The frame around it.
     pub parent: u32,
+    /// For a box that stands for a group of ops, how many copies of one thing those are. Otherwise 0.
+    pub copies: u32,
     pub kind: NodeKind,
     pub tone: Tone,
     pub hue: Hue,
@@ -132,6 +134,8 @@ pub enum Tone {
     Symbol,
     /// Is there for its effect: it has no result that carries data.
     Effect,
+    /// Does the work of a large model: a matrix product, a convolution, a collective or a loop.
+    Heavy,
     // For colouring by something else than the kind of work; see `Tone::CLASSES`.
     Blue,
     Teal,

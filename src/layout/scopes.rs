@@ -1,12 +1,12 @@
 //! Groups of ops by the name scopes in their locations, such as `model/layer0/attention` for
 //! `loc("model/layer0/attention/add")`.
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use super::subject::{Body, Feed, Group, Input, MOST_APART, OpPlan, Subject};
-use super::{NONE, View};
-use crate::ir::{Attr, AttrId, BlockId, Def, Ir, Location, OpId, ValueId};
+use super::View;
+use super::subject::{Group, GroupKind};
+use crate::ir::{Attr, AttrId, BlockId, Ir, Location, OpId};
 
 /// The name scopes that the location of `op` puts it in, from the outermost, each as its whole path.
 pub fn scopes_of(ir: &Ir, op: OpId) -> impl Iterator<Item = &str> + Clone {
@@ -43,7 +43,7 @@ fn scoped_name(ir: &Ir, location: AttrId) -> Option<&str> {
 }
 
 /// The folded scopes of a block, with their ops. A scope of one op is not folded, nor is one that has no sibling.
-pub(super) fn folded<'a>(ir: &'a Ir, view: &View, block: BlockId) -> IndexMap<&'a str, Vec<OpId>, FxBuildHasher> {
+fn folded<'a>(ir: &'a Ir, view: &View, block: BlockId) -> IndexMap<&'a str, Vec<OpId>, FxBuildHasher> {
     let mut groups = IndexMap::<_, Vec<_>, _>::default();
     let Some(open) = &view.open_scopes else { return groups };
     let ops = ir.ops_in(block).filter(|&op| view.shows(op) && ir[op].successors().is_empty());
@@ -60,60 +60,17 @@ pub(super) fn folded<'a>(ir: &'a Ir, view: &View, block: BlockId) -> IndexMap<&'
     groups
 }
 
-/// Replaces the ops of each folded scope of `block` by one, which stands where the first of them did.
-pub(super) fn gather(ir: &Ir, view: &View, block: BlockId, subjects: &mut Vec<Subject>) {
-    let scopes = folded(ir, view, block);
-    if scopes.is_empty() {
-        return;
-    }
-    let numbered = scopes.values().enumerate().flat_map(|(number, ops)| ops.iter().map(move |&op| (op, number)));
-    let number: FxHashMap<OpId, usize> = numbered.collect();
-    let source = |value: ValueId| number.get(&ir[value].defining_op()?).copied();
-    let mut outputs = vec![IndexSet::<ValueId, FxBuildHasher>::default(); scopes.len()];
-    let mut inputs = outputs.clone();
-    let mut members = vec![Vec::new(); scopes.len()];
-    subjects.retain(|subject| {
-        let Subject::Op(plan) = subject else { return true };
-        let own = number.get(&plan.op).copied();
-        for input in plan.inputs.iter().chain(&plan.captures).filter(|input| input.feed == Feed::Stub) {
-            let from = source(input.value);
-            if from != own {
-                from.map(|from| outputs[from].insert(input.value));
-                own.map(|own| inputs[own].insert(input.value));
-            }
-        }
-        own.is_none_or(|own| {
-            members[own].push(plan.op);
-            members[own].len() == 1
-        })
-    });
-    for subject in subjects {
-        let Subject::Op(plan) = subject else { continue };
-        let Some(&own) = number.get(&plan.op) else { continue };
-        let Some((path, ops)) = scopes.get_index(own) else { continue };
-        let is_argument = |value: ValueId| matches!(ir[value].def(), Def::Argument(..));
-        let arguments = inputs[own].iter().filter(|&&value| is_argument(value)).count();
-        let mut bundles = FxHashSet::default();
-        let drawn = inputs[own].iter().copied().filter(|&value| match source(value) {
-            Some(from) => outputs[from].len() <= MOST_APART || bundles.insert(from),
-            None => arguments <= MOST_APART || !is_argument(value),
-        });
+/// The same as groups.
+pub(super) fn groups(ir: &Ir, view: &View, block: BlockId) -> Vec<Group> {
+    let group = |(path, ops): (&str, Vec<OpId>)| {
         let count: usize = ops.iter().map(|&op| ir.walk(op).count()).sum();
-        let note = if arguments > MOST_APART { format!(" · {arguments} arguments") } else { String::new() };
         // The scope around it tells one layer's `attention` from the next.
-        let outer = scopes_of(ir, plan.op).take_while(|scope| scope.len() < path.len()).collect::<Vec<_>>();
+        let outer = scopes_of(ir, ops[0]).take_while(|scope| scope.len() < path.len()).collect::<Vec<_>>();
         let start =
             outer.len().checked_sub(2).map_or(outer.first().map_or(0, |it| it.len() + 1), |at| outer[at].len() + 1);
-        let group = Group {
-            // The picture greys what comes before the first dot, as a dialect.
-            title: path[start..].replace('.', "․"),
-            detail: format!("{count} ops{note}"),
-            members: std::mem::take(&mut members[own]),
-            outputs: outputs[own].iter().copied().collect(),
-        };
-        let inputs = drawn.map(|value| Input { value, user: plan.op, operand: NONE, feed: Feed::Stub }).collect();
-        *plan = OpPlan { op: plan.op, inputs, captures: Vec::new(), body: Body::Folded, group: Some(Box::new(group)) };
-    }
+        Group::new(GroupKind::Scope, path[start..].into(), format!("{count} ops"), ops)
+    };
+    folded(ir, view, block).into_iter().map(group).collect()
 }
 
 impl View {

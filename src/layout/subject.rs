@@ -1,5 +1,6 @@
 //! The plan of a picture: what each block shows, and how each use is drawn.
 
+use super::{Describer, Tone};
 use crate::ir::{BlockId, OpId, ValueId};
 
 pub(super) struct BlockPlan {
@@ -24,8 +25,24 @@ pub(super) struct OpPlan {
     /// The edges that go on into its regions.
     pub captures: Vec<Input>,
     pub body: Body,
-    /// The folded scope that it stands for, as its first op.
+    /// The group that it stands for, as its first op.
     pub group: Option<Box<Group>>,
+}
+
+impl OpPlan {
+    pub fn drawn_inputs(&self) -> usize {
+        self.inputs.partition_point(|input| input.feed != Feed::Spelled)
+    }
+
+    pub fn tone(&self, describer: &Describer) -> Tone {
+        match self.group.as_ref().map(|group| group.kind) {
+            None => describer.tone(describer.face(self.op)),
+            Some(GroupKind::Scope | GroupKind::Functions) => Tone::Symbol,
+            Some(GroupKind::Section { does_work: true, .. }) => Tone::Heavy,
+            Some(GroupKind::Section { .. }) => Tone::Plain,
+            Some(GroupKind::Parameter(_)) => Tone::Quiet,
+        }
+    }
 }
 
 pub(super) enum Body {
@@ -57,16 +74,33 @@ pub(super) enum Feed {
     /// With the constant to show.
     Chip(OpId),
     Stub,
-    /// Only by its name in the text of the user.
+    /// Only by its name in the text of the user, or by a count on the box of a section. Such inputs come last.
     Spelled,
 }
 
-/// A group with more outputs than this has one port for them all. Of more arguments, it gives only the number.
+/// A scope with more outputs than this has one port for them all. Of more arguments, it gives only the number.
 pub(super) const MOST_APART: usize = 3;
 
-/// A folded scope, which one box shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum GroupKind {
+    Scope,
+    Section {
+        copies: u32,
+        does_work: bool,
+        /// Whether it must keep its place among the ops that have effects.
+        has_effects: bool,
+    },
+    /// The small functions beside a large one.
+    Functions,
+    /// The ops that only prepare this argument.
+    Parameter(ValueId),
+}
+
+/// Ops that one box shows.
 pub(super) struct Group {
+    pub kind: GroupKind,
     pub title: String,
+    /// It may have several lines.
     pub detail: String,
     pub members: Vec<OpId>,
     /// The values that are used outside it.
@@ -74,8 +108,13 @@ pub(super) struct Group {
 }
 
 impl Group {
+    pub fn new(kind: GroupKind, title: String, detail: String, members: Vec<OpId>) -> Self {
+        // The picture greys what comes before the first dot, as a dialect.
+        Self { kind, title: title.replace('.', "․"), detail, members, outputs: Vec::new() }
+    }
+
     pub fn is_bundled(&self) -> bool {
-        self.outputs.len() > MOST_APART
+        self.outputs.len() > if self.kind == GroupKind::Scope { MOST_APART } else { 1 }
     }
 
     /// The outputs that have a port of their own.

@@ -116,7 +116,9 @@ impl Scene {
             Target::Op(op) | Target::Use(op, _) => self.nodes_of(op).next(),
             Target::Value(value) => {
                 let port = self.ports.iter().find(|port| port.value == Key::of(value));
-                port.map(|port| port.node).or_else(|| self.edges_of(target).next().map(|edge| edge.tag))
+                let pill = || self.nodes.iter().position(|node| node.value == Key::of(value)).map(|node| node as u32);
+                let edge = || self.edges_of(target).next().map(|edge| self.source(edge));
+                port.map(|port| port.node).or_else(edge).or_else(pill)
             }
         };
         self.nodes.get(node? as usize)

@@ -21,11 +21,21 @@ pub struct View {
     pub only: Option<Rc<FxHashSet<OpId>>>,
     /// Shows each name scope as one box, except for these. See [`scopes_of`](super::scopes_of).
     pub open_scopes: Option<FxHashSet<String>>,
+    /// Shows each large block as a few sections, of which those that have one of these ops are open. A focus, name scopes
+    /// and the control-flow view each take its place.
+    pub open_sections: Option<FxHashSet<OpId>>,
 }
 
 impl View {
     pub fn new(root: OpId) -> Self {
-        Self { root, options: Options::default(), toggled: FxHashSet::default(), only: None, open_scopes: None }
+        Self {
+            root,
+            options: Options::default(),
+            toggled: FxHashSet::default(),
+            only: None,
+            open_scopes: None,
+            open_sections: None,
+        }
     }
 
     pub(super) fn shows(&self, op: OpId) -> bool {

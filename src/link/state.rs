@@ -70,6 +70,9 @@ pub struct State {
     /// The name scopes that are unfolded, if ops are grouped by them.
     #[serde(skip_serializing_if = "is_default")]
     pub scopes: Option<Vec<String>>,
+    /// An op of each section that is open, if large blocks are shown in sections.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sections: Option<Vec<Place>>,
     /// The function whose values are shown, and its inputs.
     #[serde(skip_serializing_if = "is_default")]
     pub evaluation: Option<Evaluation>,

@@ -6,11 +6,16 @@
 //! assert_eq!(irscope::query::find(&mut ir, &dialects, "type:i8 users:2").unwrap().len(), 1);
 //! ```
 
+mod fallback;
 mod terms;
 
-use crate::analysis::{Symbols, is_dynamic, is_memory, symbol_name};
+pub use fallback::{find_copied, suggestions};
+
+use crate::analysis::{
+    Symbols, argument_attrs, conversion, is_dynamic, is_memory, resharding, sharding, size_in_bytes, symbol_name,
+};
 use crate::dialect::{Dialects, Trait};
-use crate::ir::{AttrId, Ir, OpId, Type, TypeId, ValueId};
+use crate::ir::{AttrId, Frame, Ir, OpId, Type, TypeId, ValueId};
 use crate::rewrite::Patterns;
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -59,6 +64,13 @@ fn find_by_pattern(ir: &mut Ir, dialects: &Dialects, query: &str) -> Result<Vec<
     }
 }
 
+/// `file` is in lower case, and may leave out folders.
+fn is_at(frame: &Frame, (file, line): (&str, u32)) -> bool {
+    let path = frame.file.as_deref().filter(|_| frame.line == Some(line)).map(str::to_lowercase);
+    let folders = path.as_deref().and_then(|path| path.strip_suffix(file));
+    folders.is_some_and(|folders| folders.is_empty() || folders.ends_with(['/', '\\']))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Interned {
     Type(TypeId),
@@ -80,7 +92,12 @@ impl Finder<'_> {
             Interned::Type(ty) => text.is_in(&context.type_preview(ty, SEARCHED)),
             Interned::Attr(dict) if dict == AttrId::EMPTY_DICT => false,
             Interned::Attr(attr) => match context.entries(attr) {
-                [] => text.is_in(&context.attr_preview(attr, SEARCHED)),
+                [] => {
+                    text.is_in(&context.attr_preview(attr, SEARCHED))
+                        || text
+                            .place()
+                            .is_some_and(|place| context.frames(attr).iter().any(|frame| is_at(frame, place)))
+                }
                 entries => entries.iter().any(|it| {
                     text.is_in(&format!("{}={}", &context[it.name], context.attr_preview(it.value, SEARCHED)))
                 }),
@@ -97,11 +114,11 @@ impl Finder<'_> {
         let any_type = |test: &dyn Fn(TypeId) -> bool| values.iter().filter_map(|&value| ir[value].ty()).any(test);
         let in_types = |text| any_type(&|ty| self.is_in(index, text, Interned::Type(ty)));
         let in_attrs = |text| {
-            op.is_some_and(|op| {
-                [ir[op].properties(), ir[op].attributes()]
-                    .iter()
-                    .any(|&dict| self.is_in(index, text, Interned::Attr(dict)))
-            })
+            let dicts = match op {
+                Some(op) => [ir[op].properties(), ir[op].attributes()],
+                None => [argument_attrs(ir, values[0]).unwrap_or(AttrId::EMPTY_DICT), AttrId::EMPTY_DICT],
+            };
+            dicts.iter().any(|&dict| self.is_in(index, text, Interned::Attr(dict)))
         };
         let location = op.map_or_else(|| ir[values[0]].location(), |op| ir[op].location());
         let in_location = |text| location.is_some_and(|location| self.is_in(index, text, Interned::Attr(location)));
@@ -125,11 +142,21 @@ impl Finder<'_> {
                 std::iter::successors(parent, |&op| ir.parent(op)).any(|outer| names_op(text, outer))
             }
             Test::Rank(range) => any_type(&|ty| {
-                context.shaped(ty).and_then(|it| it.shape.as_ref()).is_some_and(|dims| range.contains(&dims.len()))
+                context
+                    .shaped(ty)
+                    .and_then(|it| it.shape.as_ref())
+                    .is_some_and(|dims| range.contains(&(dims.len() as u64)))
             }),
             Test::Users(range) => {
-                !values.is_empty() && range.contains(&values.iter().map(|&value| ir.uses(value).count()).sum())
+                !values.is_empty() && range.contains(&values.iter().map(|&value| ir.uses(value).count() as u64).sum())
             }
+            Test::Size(range) => any_type(&|ty| size_in_bytes(context, ty).is_some_and(|bytes| range.contains(&bytes))),
+            Test::Cast(text) => op
+                .and_then(|op| conversion(ir, op))
+                .is_some_and(|types| text.is_in(&types.map(|ty| context.quoted_type(ty)).join("->"))),
+            Test::Sharding(text) => values.iter().filter_map(|&value| sharding(ir, value)).any(|it| text.is_in(&it)),
+            Test::Is(Quality::Resharding) => op.is_some_and(|op| resharding(ir, op).is_some()),
+            Test::Is(Quality::Has(wanted)) => op.is_some_and(|op| self.dialects.op_has(ir.op_name(op), *wanted)),
             Test::Is(Quality::Dynamic) => any_type(&|ty| is_dynamic(context, ty)),
             Test::Is(Quality::Static) => any_type(&|ty| context.shaped(ty).is_some() && !is_dynamic(context, ty)),
             Test::Is(Quality::Quantized) => {

@@ -1,5 +1,6 @@
 //! The text of a query to the terms that must all hold.
 
+use crate::dialect::Trait;
 use regex_lite::{Regex, RegexBuilder};
 use std::ops::RangeInclusive;
 
@@ -15,8 +16,12 @@ pub(super) enum Test {
     Attr(Text),
     Location(Text),
     Inside(Text),
-    Rank(RangeInclusive<usize>),
-    Users(RangeInclusive<usize>),
+    Sharding(Text),
+    /// In `bf16->f32`.
+    Cast(Text),
+    Rank(RangeInclusive<u64>),
+    Users(RangeInclusive<u64>),
+    Size(RangeInclusive<u64>),
     Is(Quality),
 }
 
@@ -30,11 +35,13 @@ pub(super) enum Quality {
     Inferred,
     Constant,
     Argument,
+    Resharding,
+    Has(Trait),
 }
 
-const FILTERS: [&str; 8] = ["op", "type", "attr", "loc", "in", "rank", "users", "is"];
+const FILTERS: [&str; 11] = ["op", "type", "attr", "loc", "in", "rank", "users", "size", "cast", "sharding", "is"];
 
-const QUALITIES: &[(&str, Quality)] = &[
+pub(super) const QUALITIES: &[(&str, Quality)] = &[
     ("dynamic", Quality::Dynamic),
     ("static", Quality::Static),
     ("quantized", Quality::Quantized),
@@ -43,6 +50,11 @@ const QUALITIES: &[(&str, Quality)] = &[
     ("inferred", Quality::Inferred),
     ("constant", Quality::Constant),
     ("argument", Quality::Argument),
+    ("resharding", Quality::Resharding),
+    ("matmul", Quality::Has(Trait::MatrixProduct)),
+    ("convolution", Quality::Has(Trait::Convolution)),
+    ("collective", Quality::Has(Trait::Collective)),
+    ("loop", Quality::Has(Trait::Loop)),
 ];
 
 pub(super) enum Text {
@@ -63,6 +75,7 @@ impl Text {
         Ok(match word.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
             Some(regex) => Text::Regex(
                 RegexBuilder::new(regex)
+                    .case_insensitive(true)
                     .size_limit(1 << 20)
                     .build()
                     .map_err(|error| format!("in /{regex}/: {error}"))?,
@@ -71,6 +84,13 @@ impl Text {
             None if word.len() > 1 && word.starts_with('%') => Text::Whole(word.into()),
             None => Text::Part(unquoted(word).replace('×', "x").to_lowercase()),
         })
+    }
+
+    /// The file and the line, if it reads `model.py:12`.
+    pub fn place(&self) -> Option<(&str, u32)> {
+        let Text::Part(part) = self else { return None };
+        let (file, line) = part.rsplit_once(':')?;
+        Some((file, line.parse().ok()?))
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -103,14 +123,30 @@ fn words(query: &str) -> Vec<&str> {
     words
 }
 
+/// `512`, `1.5MiB`, `2GB`. A letter alone, as in `4M`, counts in 1,024s.
+fn bytes(text: &str) -> Option<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_lowercase();
+    let factor = match unit.as_bytes() {
+        [] | b"b" => 1,
+        [letter, rest @ ..] => {
+            let power = b"kmgtp".iter().position(|known| known == letter)? as u32 + 1;
+            [(&b""[..], 1024u64), (b"ib", 1024), (b"b", 1000)].iter().find(|(end, _)| *end == rest)?.1.pow(power)
+        }
+    };
+    Some((number.parse::<f64>().ok().filter(|number| *number >= 0.0)? * factor as f64).round() as u64)
+}
+
 /// `2`, `>2`, `>=2`, `<2` or `<=2`
-fn range(key: &str, text: &str) -> Result<RangeInclusive<usize>, String> {
+fn range(key: &str, text: &str) -> Result<RangeInclusive<u64>, String> {
     let digits = text.trim_start_matches(['<', '>', '=']);
-    let number: usize =
-        digits.parse().map_err(|_| format!("`{key}:` takes a number, as in `{key}:2` or `{key}:>2`"))?;
+    let number = match key {
+        "size" => bytes(digits).ok_or("`size:` takes a number of bytes, as in `size:512` or `size:>1MiB`")?,
+        _ => digits.parse().map_err(|_| format!("`{key}:` takes a number, as in `{key}:2` or `{key}:>2`"))?,
+    };
     Ok(match &text[..text.len() - digits.len()] {
-        ">" => number.saturating_add(1)..=usize::MAX,
-        ">=" => number..=usize::MAX,
+        ">" => number.saturating_add(1)..=u64::MAX,
+        ">=" => number..=u64::MAX,
         "<" => number.checked_sub(1).map_or(RangeInclusive::new(1, 0), |most| 0..=most),
         "<=" => 0..=number,
         _ => number..=number,
@@ -129,6 +165,9 @@ pub(super) fn parse(query: &str) -> Result<Vec<Term>, String> {
             ("in", text) => Test::Inside(Text::new(text)?),
             ("rank", text) => Test::Rank(range("rank", text)?),
             ("users", text) => Test::Users(range("users", text)?),
+            ("size", text) => Test::Size(range("size", text)?),
+            ("cast", text) => Test::Cast(Text::new(&text.replace('→', "->"))?),
+            ("sharding", text) => Test::Sharding(Text::new(text)?),
             ("is", name) => Test::Is(QUALITIES.iter().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| {
                 format!("`is:` takes one of {}", QUALITIES.iter().map(|it| it.0).collect::<Vec<_>>().join(", "))
             })?),

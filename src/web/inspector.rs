@@ -2,13 +2,15 @@
 
 use yew::prelude::*;
 
+use super::explore::finders;
 use super::page::{Feature, Page, Slot};
 use super::texts::Texts;
-use super::widgets::{Icon, tone_style};
+use super::widgets::{Icon, grouped, tone_style};
 use crate::draw::MarkKind;
 use crate::layout::metrics::split_name;
 use crate::layout::{Hue, Target, Tone};
 use crate::lifecycle::Change;
+use crate::workspace::explore::Question;
 use crate::workspace::stepping::Command;
 use crate::workspace::{Attribute, Inspection, Link, Pick, Request, Response, Row, Section};
 
@@ -36,7 +38,7 @@ impl Inspector {
                         {page.slot(Slot::InspectorLead)}
                         {for inspection.sections.iter().map(|section| parts.section(section))}
                         {page.slot(Slot::InspectorSections)}
-                        {parts.attributes(inspection)}
+                        {parts.attributes(inspection, page)}
                     } else {
                         {page.slot(Slot::InspectorLead)}
                         {page.slot(Slot::InspectorSections)}
@@ -124,6 +126,12 @@ impl Parts<'_> {
         self.link("op-link", *target, html! { <>{icon.view()}{label}<span class="place">{place}</span></> })
     }
 
+    /// Continues a list that is cut short.
+    pub fn more(&self, count: usize, question: Question) -> Html {
+        let onclick = self.0.reform(move |_| Request::Explore(question.clone()));
+        html! { <button class="link more" {onclick}>{format!("and {} more", grouped(count))}</button> }
+    }
+
     fn heading(&self, inspection: &Inspection, actions: Html) -> Html {
         let op = if let Target::Op(op) = inspection.target { Some(op) } else { None };
         let (dialect, name) = if op.is_some() { split_name(&inspection.title) } else { ("", &*inspection.title) };
@@ -158,7 +166,7 @@ impl Parts<'_> {
             <section aria-label={title.clone()}>
                 <h3 {class}>{title}<span class="muted">{count}</span></h3>
                 <ol {class}>{for rows.iter().map(|row| self.row(row, is_input))}</ol>
-                if is_cut { <p class="muted">{format!("and {} more", count - rows.len())}</p> }
+                if is_cut { <p class="muted">{self.more(count - rows.len(), Question::MoreRows)}</p> }
             </section>
         }
     }
@@ -174,9 +182,10 @@ impl Parts<'_> {
                         <span class="muted clipped">{&row.role}</span>
                     </span>
                     <code class="type">{&row.ty}</code>
+                    if !row.size.is_empty() { <span class="muted">{&row.size}</span> }
                 }
                 {for row.links.iter().map(|link| self.op_link(icon, link))}
-                if row.more > 0 { <span class="muted">{format!("and {} more", row.more)}</span> }
+                if row.more > 0 { <span class="muted">{self.more(row.more, Question::MoreRows)}</span> }
                 if row.links.is_empty() {
                     <span class="muted">{if is_input { "not defined in this text" } else { "not used" }}</span>
                 }
@@ -184,7 +193,7 @@ impl Parts<'_> {
         }
     }
 
-    fn attributes(&self, Inspection { attributes, location, .. }: &Inspection) -> Html {
+    fn attributes(&self, Inspection { attributes, location, .. }: &Inspection, page: &Page) -> Html {
         let entry = |Attribute { name, value, target }: &Attribute| {
             let value = html! { <code>{value}</code> };
             let value = target.map_or(value.clone(), |target| self.link("link token-symbol", target, value));
@@ -198,8 +207,8 @@ impl Parts<'_> {
                         <dl>{for attributes.iter().map(entry)}</dl>
                     </section>
                 }
-                if let Some(location) = location {
-                    <section aria-label="Location"><h3>{"Location"}</h3><code>{location}</code></section>
+                if !location.is_empty() {
+                    <section aria-label="Location"><h3>{"Location"}</h3>{finders(page, location)}</section>
                 }
             </>
         }
@@ -228,6 +237,7 @@ fn legend() -> Html {
             &[
                 ("tag chip", "1.0", "A constant, on its user"),
                 ("tag stub", "%12", "A distant value; click to go there"),
+                ("tag", "↑2", "A section's inputs from further up; select it to see them"),
                 ("tag inferred", "x.op", "Read by its structure alone"),
             ],
         ),
@@ -242,6 +252,7 @@ fn legend() -> Html {
         html! { <><dt><span class="swatch" {style} /></dt><dd>{meaning}</dd></> }
     };
     let tones = [
+        (Tone::Heavy, "Does the work of a large model"),
         (Tone::Elementwise, "Elementwise"),
         (Tone::Symbol, "Function or call"),
         (Tone::Effect, "Has only an effect"),

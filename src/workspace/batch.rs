@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::view::ColorBy;
 use crate::analysis::{Finding, verify};
 use crate::dialect::Dialects;
 use crate::draw::{Theme, to_svg};
 use crate::eval::{Effort, Verdict};
-use crate::ir::{OpId, Part};
-use crate::layout::{self, Spelled, View, layout_with_text};
+use crate::ir::OpId;
+use crate::layout::{self, Describer, Spelled, View, layout_with_text};
 use crate::link::State;
 use crate::passes::{FEWEST_DUMPS, Log};
 use crate::patterns::Language;
@@ -45,17 +46,36 @@ pub fn check(parsed: &mut Parsed, dialects: &Dialects) {
 
 /// The picture of all parts.
 pub fn svg(parsed: &Parsed, dialects: &Dialects, options: layout::Options, theme: Theme) -> String {
+    let views: Vec<_> = parsed.ir.parts().iter().map(|part| View { options, ..View::new(part.root) }).collect();
+    svg_of_views(parsed, dialects, &views, &ColorBy::Kind, theme)
+}
+
+/// The pictures of `views`, one under another.
+pub fn svg_of_views(parsed: &Parsed, dialects: &Dialects, views: &[View], color_by: &ColorBy, theme: Theme) -> String {
     let ir = &parsed.ir;
     let spelled = Spelled { text: &parsed.text, spans: &|op| Some([ir[op].span()?, ir[op].name_span()?]) };
-    let draw = |part: &Part| layout_with_text(ir, dialects, &View { options, ..View::new(part.root) }, spelled);
-    to_svg(&ir.parts().iter().map(draw).collect::<Vec<_>>(), theme)
+    let draw = |view: &View| {
+        let mut scene = layout_with_text(ir, dialects, view, spelled);
+        color_by.apply(&Describer::new(ir, dialects, view.options), &mut scene);
+        scene
+    };
+    to_svg(&views.iter().map(draw).collect::<Vec<_>>(), theme)
 }
 
 /// What goes into a link or a saved document, where the IR of `state` is a text as it was opened.
-pub fn shareable(state: State, dialects: &Dialects) -> State {
-    let ir =
-        Log::new(state.ir, FEWEST_DUMPS).map_or_else(|text| syntax::read(text, dialects).text, |log| log.text().into());
-    State { ir, ..state }.without_other_output()
+pub fn shareable(mut state: State, dialects: &Dialects) -> State {
+    state.ir = match Log::new(std::mem::take(&mut state.ir), FEWEST_DUMPS) {
+        Ok(log) => log.text().into(),
+        Err(text) => {
+            let Parsed { text, ir, .. } = syntax::read(text, dialects);
+            // It opens as the file would.
+            if ir.parts().iter().any(|part| layout::has_sections(&ir, part.root)) {
+                state.sections.get_or_insert_default();
+            }
+            text
+        }
+    };
+    state.without_other_output()
 }
 
 /// A pattern as it is written. A C++ template is one, however many patterns are made of it.

@@ -8,6 +8,7 @@ use super::snapshot::{Origin, Store};
 use super::view::{Carried, ViewState};
 use crate::eval::Counterexample;
 use crate::ir::OpId;
+use crate::layout::Target;
 use crate::source::Diagnostic;
 use crate::syntax::Parsed;
 
@@ -65,7 +66,15 @@ impl Context<'_> {
         self.view.selection.move_to(self.store, target);
         self.reply.selection = Some(pick);
         let op = self.selected_op().filter(|_| !matches!(pick, Pick::Graph(_)));
-        if op.is_some_and(|op| self.view.uncover(self.store, op)) {
+        let mut has_changed = op.is_some_and(|op| self.view.uncover(self.store, op));
+        // A section leaves out its arguments, so one is seen at its first use.
+        if let (Some(_), Some(Target::Value(value))) = (op, target)
+            && self.store.ir()[value].defining_op().is_none()
+            && let Some(first) = self.store.ir().uses(value).last()
+        {
+            has_changed |= self.view.visit(self.store, first.op);
+        }
+        if has_changed {
             self.reply.camera.get_or_insert(Camera::Keep(None));
         }
     }

@@ -27,6 +27,15 @@ pub struct Link {
     pub place: String,
 }
 
+/// A row that searches when it is clicked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finder {
+    pub label: String,
+    /// Such as `2 MiB`. May be empty.
+    pub note: String,
+    pub query: String,
+}
+
 /// One of the two texts, and so one of the two editors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TextKind {

@@ -2,6 +2,7 @@
 
 mod find;
 mod names;
+mod sizes;
 mod trails;
 mod types;
 mod verify;

@@ -75,6 +75,10 @@ fn joins_its_ends(scene: &Scene, edge: &Edge) {
     let last = path[path.len() - 1];
     match scene.nodes.get(edge.tag as usize) {
         Some(tag) => assert!(tag.rect.contains(Rect::around(first, 0)), "a leg misses its tag"),
+        // A distant input of a section is only counted, until one of its ends is selected.
+        None if path.len() == 1 && !edge.is_branch() => {
+            assert!(edge.port != NONE && scene.text(scene.nodes[edge.to as usize].detail).contains('↑'))
+        }
         None => assert_eq!(first, scene.ports[edge.port as usize].at),
     }
     if path.len() > 1 {

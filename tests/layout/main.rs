@@ -4,6 +4,7 @@ mod generate;
 mod invariants;
 mod listing;
 mod narrow;
+mod sections;
 
 use std::fs;
 use std::path::Path;

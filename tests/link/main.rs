@@ -105,7 +105,7 @@ fn the_first_release_s_link_and_document_open() {
     expect![[r#"
         Moment { step: 2, matched: false }
         ["MergeBroadcasts*", "CancelTransposes", "Erase dead op"]
-        stablehlo.add ["line 8"]
+        stablehlo.add ["line 8", "24.6 kFLOP"]
     "#]]
     .assert_eq(&page.summary());
     assert_eq!(page.text.lines().nth(7), Some("    %5 = stablehlo.add %10, %9 : tensor<8x32x32x3xf32>"));
@@ -282,4 +282,34 @@ fn the_op_that_is_shown_alone_stays_the_same_through_an_error() {
     assert_eq!(shown_after(text.replace("func.func @b()", ") @b()")), "module");
     assert_eq!(shown_after(text.into()), "@b");
     assert_eq!(shown_after(text.replace("@b", "@renamed")), "@renamed");
+}
+
+const RESNET: &str = include_str!("../models/resnet18.mlir");
+
+#[test]
+fn a_link_from_before_sections_shows_every_op() {
+    let whole = Page::open(State::new(RESNET)).nodes;
+    assert!(whole > 400, "{whole}");
+    let mut page = Page::open(State::new("my.small"));
+    page.send(Request::Edit(RESNET.into()));
+    assert!(page.nodes < 10, "{}", page.nodes);
+}
+
+#[test]
+fn open_sections_last_through_a_link_an_edit_and_a_step() {
+    let mut state = irscope::workspace::batch::shareable(State::new(RESNET), &Dialects::bundled_for(&[RESNET]));
+    state.patterns = "Pattern => replace op<stablehlo.divide>(x: Value, _: Value) with x;".into();
+    let mut page = Page::open(state);
+    let folded = page.nodes;
+    assert!(folded < 10, "{folded}");
+    page.transfer(Transfer::SelectAt(Some(Position { line: 100, col: 12 })));
+    let opened = page.nodes;
+    assert!(opened > folded + 20 && opened < 100, "{opened}");
+
+    page.transfer(Transfer::Capture(page.state.clone().into(), None, Purpose::Save));
+    assert_eq!(Page::open(link::from_document(page.out.as_bytes()).unwrap()).nodes, opened);
+    page.send(Request::Edit(format!("// A note\n{RESNET}")));
+    assert_eq!(page.nodes, opened);
+    page.go(Goal::Step);
+    assert!(page.nodes > opened, "the step is not shown");
 }

@@ -1,14 +1,14 @@
 //! `irscope uses` and `irscope find`
 
-use crate::io::{Failure, Input, Outcome, output_json, output_text};
+use crate::io::{Failure, Input, Outcome, output_json, output_text, warn};
 use irscope::analysis::{self, Fate, Named, Symbols, TrailOptions};
-use irscope::ir::{Ir, OpId, ValueId};
+use irscope::ir::{Frame, Ir, OpId, ValueId};
 use irscope::query::{self, Hit};
 use irscope::source::{LineIndex, Position, Span};
 use serde::Serialize;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
 }
@@ -27,6 +27,10 @@ struct Row {
     attribute: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fate: Option<Fate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    location: Vec<Frame>,
 }
 
 impl Row {
@@ -61,6 +65,7 @@ impl Row {
             self.value.clone(),
             self.ty.as_ref().map(|ty| format!(": {ty}")),
             fate.map(String::from),
+            self.location.iter().find_map(Frame::place).map(|place| format!("at {place}")),
         ];
         words.into_iter().flatten().collect::<Vec<_>>().join(" ") + "\n"
     }
@@ -156,13 +161,31 @@ pub struct Find {
 impl Find {
     pub fn run(self) -> Outcome {
         let (mut parsed, dialects) = self.input.load(&self.query)?;
-        let hits = query::find(&mut parsed.ir, &dialects, &self.query)
-            .map_err(|error| Failure::Call(format!("in the query: {error}")))?;
+        let found = query::find(&mut parsed.ir, &dialects, &self.query);
         let ir = &parsed.ir;
+        let copied = || query::find_copied(ir, &parsed.text, &|op| ir[op].span(), &self.query);
+        let hits = match found {
+            Ok(hits) if !hits.is_empty() => hits,
+            found => Some(copied())
+                .filter(|hits| !hits.is_empty())
+                .map_or(found, Ok)
+                .map_err(|error| Failure::Call(format!("in the query: {error}")))?,
+        };
+        let meant = if hits.is_empty() { query::suggestions(ir, &dialects, &self.query) } else { Vec::new() };
+        if !meant.is_empty() {
+            warn(&format!("irscope: note: nothing is found; here that is called `{}`\n", meant.join("`, `")));
+        }
         let lines = LineIndex::new(&parsed.text);
-        let row = |hit| match hit {
-            Hit::Op(op) => Row::new(ir, &lines, Some(op), ir[op].results().first().copied()),
-            Hit::Argument(value) => Row::new(ir, &lines, None, Some(value)),
+        let row = |hit| {
+            let (op, value, location) = match hit {
+                Hit::Op(op) => (Some(op), ir[op].results().first().copied(), ir[op].location()),
+                Hit::Argument(value) => (None, Some(value), ir[value].location()),
+            };
+            Row {
+                bytes: value.and_then(|value| analysis::size_in_bytes(&ir.context, ir[value].ty()?)),
+                location: location.map(|location| ir.context.frames(location)).unwrap_or_default(),
+                ..Row::new(ir, &lines, op, value)
+            }
         };
         output_rows(&hits.into_iter().map(row).collect::<Vec<_>>(), self.format)?;
         self.input.report(&parsed)

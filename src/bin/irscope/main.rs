@@ -11,6 +11,7 @@ mod passes;
 mod patterns;
 mod rewrite;
 mod slice;
+mod stats;
 mod text;
 
 use clap::Parser;
@@ -48,6 +49,8 @@ enum Command {
     Find(ask::Find),
     /// Print the op on a line, and perhaps its neighbours, as a valid function
     Slice(slice::Slice),
+    /// Say what is big: the largest tensors, and bytes and arithmetic by op and scope
+    Stats(stats::Stats),
     /// Print a permalink that opens the IR in the playground
     Link(link::Link),
     /// List the passes in a compiler's log, or print the IR after one
@@ -81,6 +84,7 @@ fn run() -> ExitCode {
         Command::Uses(command) => command.run(),
         Command::Find(command) => command.run(),
         Command::Slice(command) => command.run(),
+        Command::Stats(command) => command.run(),
         Command::Link(command) => command.run(),
         Command::Passes(command) => command.run(),
         Command::Diff(command) => command.run(),

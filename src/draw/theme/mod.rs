@@ -80,6 +80,7 @@ impl Theme {
         match tone {
             Tone::Plain => self.pick(0x4759b7, 0x7282e7),
             Tone::Elementwise => self.pick(0x1880aa, 0x71aec3),
+            Tone::Heavy => self.pick(0x1b2a72, 0xdfe4ff),
             Tone::Quiet => self.pick(0x8b93a5, 0x6b7385),
             Tone::Symbol => self.pick(0x9158e7, 0xb797ff),
             Tone::Blue => self.pick(0x0a67ea, 0x789bc4),

@@ -44,7 +44,7 @@ fn kinds_of_edge_differ() {
 
 #[test]
 fn kinds_and_classes_of_op_differ() {
-    check(&[Tone::Plain, Tone::Elementwise, Tone::Quiet, Tone::Symbol, Tone::Effect], Theme::tone);
+    check(&[Tone::Plain, Tone::Elementwise, Tone::Quiet, Tone::Symbol, Tone::Effect, Tone::Heavy], Theme::tone);
     check(&Tone::CLASSES, Theme::tone);
 }
 

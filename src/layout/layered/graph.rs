@@ -21,6 +21,8 @@ pub(in crate::layout) struct Item {
     pub slide: i32,
     /// Such items stand from left to right in the order of their numbers.
     pub in_order: bool,
+    /// The chain with the most of these is the one that is kept straight.
+    pub is_heavy: bool,
 }
 
 /// An edge to route. Each x is relative to its item's origin. Wires that leave the same place share a trunk.

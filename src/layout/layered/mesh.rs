@@ -6,6 +6,9 @@ use super::graph::{Extent, Item, Wire};
 use super::lists::Lists;
 use crate::sort::Sort;
 
+/// More than the side chain that prepares the parameters of a layer.
+const HEAVY_LENGTH: u32 = 16;
+
 /// An item, or a waypoint that keeps a lane free for a wire. The items come first, under their own numbers.
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
@@ -14,6 +17,8 @@ pub(super) struct Vertex {
     pub extent: Extent,
     pub slides: bool,
     pub in_order: bool,
+    /// What it adds to the length of a chain.
+    pub length: u32,
 }
 
 /// A segment, as one of its ends sees it.
@@ -48,7 +53,7 @@ struct Builder {
 
 impl Builder {
     fn waypoint(&mut self, row: usize) -> End {
-        self.vertices.push(Vertex { row, extent: Extent::default(), slides: false, in_order: false });
+        self.vertices.push(Vertex { row, extent: Extent::default(), slides: false, in_order: false, length: 0 });
         (self.vertices.len() as u32 - 1, 0)
     }
 
@@ -85,6 +90,7 @@ impl Mesh {
             extent: item.extent,
             slides: item.slide > 0,
             in_order: item.in_order,
+            length: if item.is_heavy { HEAVY_LENGTH } else { 1 },
         };
         let mut builder = Builder { vertices: items.iter().map(vertex).collect(), segments: Vec::new() };
         let mut trunks: FxHashMap<End, Vec<u32>> = FxHashMap::default();

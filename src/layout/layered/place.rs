@@ -90,7 +90,7 @@ fn align(mesh: &Mesh, rows: &Rows, side_height: usize) -> (Vec<Tie>, usize, Vec<
     let mut depth = vec![0u32; count];
     let mut height = vec![0u32; count];
     let longest = |lengths: &[u32], links: &[Link], vertex: u32| {
-        links.iter().map(|link| lengths[link.other as usize]).max().unwrap_or(0) + u32::from(!mesh.is_waypoint(vertex))
+        links.iter().map(|link| lengths[link.other as usize]).max().unwrap_or(0) + mesh.vertices[vertex as usize].length
     };
     for &vertex in rows.iter().rev().flatten() {
         height[vertex as usize] = longest(&height, &mesh.down[vertex as usize], vertex);

@@ -15,6 +15,7 @@ pub(super) const COLORS: &[Command] = &[
     Command::choice("Static or dynamic shape", |page| color(page, ColorBy::Shape)),
     Command::choice("Size", |page| color(page, ColorBy::Size)),
     Command::choice("Dialect", |page| color(page, ColorBy::Dialect)),
+    Command::choice("Sharding", |page| color(page, ColorBy::Sharding)),
 ];
 
 fn color(page: &Page, color_by: ColorBy) -> (bool, Msg) {
@@ -50,6 +51,7 @@ impl Explorer {
             ColorBy::Shape => "Shape",
             ColorBy::Size => "Size of the result",
             ColorBy::Dialect => "Dialect",
+            ColorBy::Sharding => "Sharding",
             ColorBy::Attribute(name) => name,
             _ => return Html::default(),
         };

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::search::finders;
 use super::state::{Explorer, ask, search_for};
 use crate::analysis::{Access, Broadcast, Fate, TrailOptions};
 use crate::web::inspector::{Inspector, Parts, hue_class};
@@ -35,9 +36,12 @@ pub(super) fn actions(parts: &Parts, details: &Details) -> Html {
     }
 }
 
+fn fact((name, fact): &(String, String)) -> Html {
+    html! { <><dt>{name}</dt><dd><code>{fact}</code></dd></> }
+}
+
 /// What comes after the results.
 pub(super) fn sections(parts: &Parts, details: &Details) -> Html {
-    let fact = |(name, fact): &(String, String)| html! { <><dt>{name}</dt><dd><code>{fact}</code></dd></> };
     html! {
         <>
             if let Some((links, count)) = &details.references {
@@ -133,7 +137,7 @@ impl Explorer {
                 </h3>
                 <ol>{for stops.iter().map(stop)}</ol>
                 if stops.is_empty() { <p class="muted">{"Nothing uses it."}</p> }
-                if *more > 0 { <p class="muted">{format!("and {} more", grouped(*more))}</p> }
+                if *more > 0 { <p class="muted">{parts.more(*more, Question::MoreStops)}</p> }
             </section>
         }
     }
@@ -147,13 +151,20 @@ impl Explorer {
                 </button>
             }
         };
-        let list = |title: &'static str, counts: &[Count]| {
-            html! { <details><summary>{Icon::ChevronRight.view()}{title}</summary>{for counts.iter().map(row)}</details> }
+        let folded = |title: &str, rows: Html| {
+            html! { <details><summary>{Icon::ChevronRight.view()}{title}</summary>{rows}</details> }
         };
+        let list = |title, counts: &[Count]| folded(title, counts.iter().map(row).collect());
         let summary = &self.summary;
         html! {
             if page.get::<Inspector>().selection().is_none() {
                 <section aria-label="Summary">{list("Ops by name", &summary.ops)}{list("Values by type", &summary.types)}</section>
+                if !summary.totals.is_empty() {
+                    <section aria-label="Sizes">
+                        <dl class="facts totals">{for summary.totals.iter().map(fact)}</dl>
+                        {for summary.sizes.iter().map(|(title, rows)| folded(title, finders(page, rows)))}
+                    </section>
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ mod rename;
 mod search;
 mod state;
 
+pub(super) use search::finders;
 pub(super) use state::Explorer;
 
 use yew::prelude::*;
@@ -80,6 +81,7 @@ impl Feature for Explorer {
             ("Search", SEARCH),
             ("Selection", SELECTION),
             ("Focus", narrow::FOCUS),
+            ("Sections", narrow::SECTIONS),
             ("Scopes", narrow::SCOPES),
             ("Colour by", colors::COLORS),
         ]

@@ -1,4 +1,4 @@
-//! The controls for showing less of a large graph: focus and name scopes.
+//! The controls for showing less of a large graph: focus, name scopes and sections.
 
 use yew::prelude::*;
 
@@ -26,6 +26,21 @@ pub(super) const SCOPES: &[Command] = &[
     Command::new("Fold all scopes", |page| scopes(page, true, Scopes::FoldAll)),
     Command::new("Show every op", |page| scopes(page, true, Scopes::Off)),
 ];
+
+pub(super) const SECTIONS: &[Command] = &[
+    Command::new("Fold into sections", |page| sections(page, false, Scopes::FoldAll))
+        .hint("A few boxes for a large block, and one for what repeats"),
+    Command::new("Fold the selection's section", |page| {
+        selected_op(page).and(sections(page, true, Scopes::FoldSelected))
+    }),
+    Command::new("Fold all sections", |page| sections(page, true, Scopes::FoldAll)),
+    Command::new("Show every op", |page| sections(page, true, Scopes::Off)),
+];
+
+fn sections(page: &Page, when_folded: bool, scopes: Scopes) -> Option<Msg> {
+    let applies = page.get::<Explorer>().overlay.narrowing.in_sections == Some(when_folded);
+    applies.then(|| ExploreAction::Ask(Question::Sections(scopes)).into())
+}
 
 fn selected_op(page: &Page) -> Option<OpId> {
     page.get::<Inspector>().selection()?.details.focus
@@ -62,6 +77,9 @@ impl Explorer {
         html! {
             <>
                 {for selected.map(focus)}
+                if narrowing.in_sections.is_some() {
+                    <Menu label="Sections" right=true>{page.menu_items(SECTIONS)}</Menu>
+                }
                 if narrowing.has_scopes {
                     <Menu label="Scopes" right=true>
                         {page.menu_items(SCOPES)}

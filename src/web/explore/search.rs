@@ -7,14 +7,15 @@ use super::state::{ExploreAction, Explorer, ask, search_for};
 use crate::web::page::{Msg, Page, Slot};
 use crate::web::panes::{Pane, PaneAction};
 use crate::web::widgets::{Icon, grouped, with_code};
+use crate::workspace::Finder;
 use crate::workspace::explore::Question;
 
 const EXAMPLES: [(&str, &str); 8] = [
     ("transpose", "Text or a /regex/, in names, types, attributes, locations"),
     ("op:add type:f32", "Each filter must hold"),
-    ("rank:>2 users:1", "By rank, and by the number of uses"),
+    ("rank:>2 users:1 size:>1MiB", "By rank, number of uses and bytes"),
     ("in:@main -op:constant", "Inside an op or function; a minus means not"),
-    ("is:dynamic", "Or static, quantized, memory, constant, inferred"),
+    ("is:dynamic", "Or static, quantized, memory, constant, matmul, collective"),
     ("is:unused", "Results and private functions"),
     ("attr:device loc:attention", "In attributes only, or locations"),
     ("op<>(x: Value, x)", "By structure, in PDLL with the prelude"),
@@ -22,6 +23,19 @@ const EXAMPLES: [(&str, &str); 8] = [
 
 pub(super) fn focus_search() -> Msg {
     Msg::run(|page| page.focus(".search input", ""))
+}
+
+/// Rows that each search for something.
+pub(in crate::web) fn finders(page: &Page, finders: &[Finder]) -> Html {
+    let row = |Finder { label, note, query }: &Finder| {
+        html! {
+            <button class="op-link finder" title={query.clone()} onclick={search_for(page, query)}>
+                if !label.is_empty() { <code>{label}</code> }
+                <span class="place">{note}</span>
+            </button>
+        }
+    };
+    finders.iter().map(row).collect()
 }
 
 impl Explorer {
@@ -62,7 +76,14 @@ impl Explorer {
                     {Icon::ChevronDown.button("Next hit", ask(page, Question::NextHit { backward: false }))}
                     {Icon::Close.button("Clear the search", search_for(page, ""))}
                     if let Some(error) = &overlay.query_error { <p class="menu-list query-error" role="status">{with_code(error)}</p> } else {
-                        <div class="menu-list examples" onmousedown={keep_focus}>{page.slot(Slot::SearchMenu)}</div>
+                        <div class="menu-list examples" onmousedown={keep_focus}>
+                            if !overlay.suggestions.is_empty() {
+                                <section class="suggestions" aria-label="Suggestions">
+                                    <p class="muted">{"Here that is called"}</p>{finders(page, &overlay.suggestions)}
+                                </section>
+                            }
+                            {page.slot(Slot::SearchMenu)}
+                        </div>
                     }
                 } else {
                     <kbd class="wide-only">{"/"}</kbd>

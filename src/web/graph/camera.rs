@@ -15,6 +15,11 @@ const WHOLE_ZOOM: f64 = 0.7;
 /// Otherwise it is no smaller than this, however large the scene.
 const READABLE_ZOOM: f64 = 0.85;
 const MARGIN: f64 = 28.0;
+/// Below this zoom, types are not drawn.
+const LEGIBLE_ZOOM: f64 = 0.55;
+/// The width and height that the zoom buttons take of the bottom left corner, and the minimap of the bottom right.
+const BUTTONS: CanvasPoint = (180.0, 52.0);
+const MINIMAP: CanvasPoint = (130.0, 166.0);
 
 /// A place on the canvas, in CSS pixels.
 pub(super) type CanvasPoint = (f64, f64);
@@ -118,9 +123,25 @@ impl Camera {
     pub fn reveal(&mut self, rect: Rect) {
         let area = self.area().grown(-(MARGIN / self.zoom) as i32);
         let rect = Rect { right: rect.right.min(rect.left + area.width() * 3 / 4), ..rect };
-        if !area.contains(rect) {
+        if !area.contains(rect) || self.is_covered(rect) {
             self.center_on(rect.center());
         }
+    }
+
+    /// The same, from near enough to read it.
+    pub fn reveal_legibly(&mut self, rect: Rect) {
+        if self.zoom < LEGIBLE_ZOOM {
+            self.zoom = READABLE_ZOOM;
+            self.center_on(rect.center());
+        }
+        self.reveal(rect);
+    }
+
+    /// Whether the controls that float over the canvas hide some of `rect`.
+    fn is_covered(&self, rect: Rect) -> bool {
+        let buttons = self.point((BUTTONS.0, self.height - BUTTONS.1));
+        let minimap = self.point((self.width - MINIMAP.0, self.height - MINIMAP.1));
+        (rect.right > minimap.x && rect.bottom > minimap.y) || (rect.left < buttons.x && rect.bottom > buttons.y)
     }
 
     /// Moves no further than it takes to have `rect` well in sight.
@@ -128,6 +149,9 @@ impl Camera {
         let area = self.area().grown(-(MARGIN / self.zoom) as i32);
         self.x += f64::from((rect.right - area.right).max(0) + (rect.left - area.left).min(0));
         self.y += f64::from((rect.bottom - area.bottom).max(0) + (rect.top - area.top).min(0));
+        if self.is_covered(rect) {
+            self.center_on(rect.center());
+        }
     }
 
     fn zoom_to_fit(&self, width: i32, height: i32) -> f64 {

@@ -291,7 +291,7 @@ fn reveal(
     const NEIGHBOURS: usize = 16;
     let Some(own) = scene.node_for(target).map(|node| node.head()) else { return };
     if Some(target) == props.selection {
-        return camera.reveal(own);
+        return camera.reveal_legibly(own);
     }
     let before = *camera;
     let room = camera.area();

@@ -8,19 +8,20 @@ use super::{names, summary, trail};
 use crate::analysis::TrailOptions;
 use crate::draw::MarkKind;
 use crate::ir::ValueId;
-use crate::layout::{Focus, Target, scopes_of};
+use crate::layout::{Focus, Target, has_sections, scopes_of};
 use crate::workspace::cache::{Cache, Keyed, is_news};
 use crate::workspace::context::Context;
 use crate::workspace::feature::Feature;
 use crate::workspace::messages::{Camera, Pick};
 use crate::workspace::snapshot::{Reading, Revision, Snapshot};
 use crate::workspace::targets::exists;
-use crate::workspace::view::mark;
+use crate::workspace::view::{OpenSections, mark};
 
 #[derive(Default)]
 pub struct Explorer {
     search: Search,
     followed: Keyed<Reading, Option<(ValueId, TrailOptions)>>,
+    more_stops: u32,
     /// What the reader or the verifier objects to.
     faults: Cache<Revision, Vec<Target>>,
     has_scopes: Cache<Revision, bool>,
@@ -42,7 +43,15 @@ impl Feature for Explorer {
                 select(cx, self.search.advance(false));
             }
             Question::NextHit { backward } => select(cx, self.search.advance(backward)),
-            Question::Follow(followed) => *self.followed.get_mut(cx.store.reading()) = followed,
+            Question::Follow(followed) => {
+                *self.followed.get_mut(cx.store.reading()) = followed;
+                self.more_stops = 0;
+            }
+            Question::MoreStops => self.more_stops += 1,
+            Question::MoreRows => {
+                cx.view.selection.more += 1;
+                cx.resend_selection();
+            }
             Question::ColorBy(color_by) => {
                 cx.view.color_by = color_by;
                 cx.redraw(Camera::Keep(cx.selected_op()));
@@ -53,6 +62,7 @@ impl Feature for Explorer {
             }
             Question::Focus(focus) => set_focus(cx, focus),
             Question::Scopes(scopes) => group(cx, scopes),
+            Question::Sections(scopes) => fold_sections(cx, scopes),
             Question::Back => {
                 let jump = cx.view.selection.jumps.pop();
                 select(cx, jump.map(|(from, _)| Target::Op(from)));
@@ -81,7 +91,7 @@ impl Feature for Explorer {
         let mut answers = Vec::new();
         if let Some(mut drawing) = cx.reply.drawing.take() {
             if is_news(&mut self.summarized, cx.store.revision()) {
-                answers.push(Answer::Summary(summary::summary(cx.store.ir())));
+                answers.push(Answer::Summary(summary::summary(cx.store.ir(), cx.store.dialects())));
             }
             answers.push(Answer::Legend(cx.view.color_by.apply(&cx.labels().describer, &mut drawing.scene)));
             cx.reply.drawing = Some(drawing);
@@ -118,6 +128,19 @@ fn group(cx: &mut Context, scopes: Scopes) {
     cx.redraw(Camera::Start);
 }
 
+fn fold_sections(cx: &mut Context, scopes: Scopes) {
+    let selected = cx.selected_op().map(|op| cx.labels().wrapper(op));
+    if let (Scopes::FoldSelected, Some(op), Some(view)) = (scopes, selected, cx.view.layout_view(cx.store)) {
+        let ir = cx.store.ir();
+        let around = [op].into_iter().chain(ir.ancestors(op));
+        let section = around.map(|op| view.open_section(ir, cx.store.dialects(), op)).find(|ops| !ops.is_empty());
+        cx.view.folds.sections.close(&section.unwrap_or_default());
+        return cx.redraw(Camera::Keep(Some(op)));
+    }
+    cx.view.folds.sections = OpenSections::new((scopes != Scopes::Off).then(Vec::new));
+    cx.redraw(if scopes == Scopes::Off && selected.is_some() { Camera::Keep(selected) } else { Camera::Start });
+}
+
 fn find_faults(snapshot: &Snapshot) -> Vec<Target> {
     let ir = snapshot.ir();
     let findings = snapshot.findings();
@@ -137,7 +160,7 @@ impl Explorer {
         let mut lit: Vec<_> = self.search.lit().map(|target| (target, MarkKind::Matched)).collect();
         let followed = self.followed.get(snapshot.reading()).copied().flatten();
         let followed = followed.filter(|&(value, _)| exists(labels.ir, Target::Value(value)));
-        let trail = followed.map(|(value, options)| trail::trail(&labels, value, options, &mut lit));
+        let trail = followed.map(|(value, options)| trail::trail(&labels, value, options, self.more_stops, &mut lit));
         let text =
             lit.iter().filter_map(|&(target, kind)| Some(map.mark(map.target(labels.ir, target)?, kind))).collect();
         let faults = self.faults.get(snapshot.revision(), || find_faults(snapshot));
@@ -148,6 +171,7 @@ impl Explorer {
             hits: self.search.hits.len(),
             hit: self.search.current,
             query_error: self.search.error.clone(),
+            suggestions: self.search.suggestions.clone(),
             trail,
             narrowing: self.narrowing(cx),
             is_call_graph: cx.view.is_call_graph,
@@ -159,7 +183,10 @@ impl Explorer {
         let only = cx.view.layout_view(cx.store).and_then(|view| view.only).filter(|_| !cx.view.is_call_graph);
         let focused = cx.view.focus.zip(only);
         let has_scopes = || ir.all_ops().any(|op| scopes_of(ir, op).next().is_some());
+        let is_narrowed = focused.is_some() || cx.view.open_scopes.is_some() || cx.view.is_call_graph;
+        let view = cx.view.layout_view(cx.store).filter(|view| !is_narrowed && !view.options.control_flow);
         Narrowing {
+            in_sections: view.filter(|view| has_sections(ir, view.root)).map(|view| view.open_sections.is_some()),
             focused: focused.map(|(focus, ops)| Focused {
                 focus,
                 name: cx.labels().short_name(focus.op),

@@ -7,7 +7,7 @@ use crate::layout::{Focus, Hue, Tone};
 use crate::patterns::Hint;
 use crate::source::Span;
 use crate::workspace::feature;
-use crate::workspace::messages::{Link, TextMark};
+use crate::workspace::messages::{Finder, Link, TextMark};
 use crate::workspace::view::{ColorBy, Count};
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +22,17 @@ pub enum Question {
     },
     /// Shows the trail of a value until another is asked for, or none.
     Follow(Option<(ValueId, TrailOptions)>),
+    /// Lists more of the trail.
+    MoreStops,
+    /// Lists more of the selection's operands, results and users.
+    MoreRows,
     ColorBy(ColorBy),
     CallGraph(bool),
     /// Shows only what an op has to do with, or everything again.
     Focus(Option<Focus>),
     Scopes(Scopes),
+    /// The same for the sections of large blocks.
+    Sections(Scopes),
     /// Returns from a symbol to the op whose reference led there.
     Back,
     /// What is named at an offset in the IR's editor.
@@ -71,6 +77,8 @@ pub struct Overlay {
     /// Which hit is selected.
     pub hit: Option<usize>,
     pub query_error: Option<String>,
+    /// Ops that a query without hits may have meant.
+    pub suggestions: Vec<Finder>,
     pub trail: Option<Trail>,
     pub is_call_graph: bool,
     pub narrowing: Narrowing,
@@ -91,6 +99,8 @@ pub struct Narrowing {
     pub focused: Option<Focused>,
     pub has_scopes: bool,
     pub is_grouped: bool,
+    /// Whether large blocks are shown in sections. `None` if there is none, or something else narrows the picture.
+    pub in_sections: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,6 +138,10 @@ pub struct Stop {
 pub struct Summary {
     pub ops: Vec<Count>,
     pub types: Vec<Count>,
+    /// The bytes and the arithmetic of the whole, in words.
+    pub totals: Vec<(String, String)>,
+    /// Each list with its title.
+    pub sizes: Vec<(String, Vec<Finder>)>,
     /// The attributes that the picture can be coloured by, the most telling first.
     pub attributes: Vec<String>,
 }

@@ -3,7 +3,9 @@
 use crate::layout::Target;
 use crate::query::{self, Hit};
 use crate::workspace::context::Context;
+use crate::workspace::messages::Finder;
 use crate::workspace::snapshot::{Editable, Revision};
+use crate::workspace::view::exactly;
 
 /// How many hits around the present one are lit. More would stall the page, and could not be on the screen together.
 const LIT_HITS: usize = 2000;
@@ -16,6 +18,7 @@ pub(super) struct Search {
     /// Which hit is selected.
     pub current: Option<usize>,
     pub error: Option<String>,
+    pub suggestions: Vec<Finder>,
 }
 
 impl Search {
@@ -27,7 +30,19 @@ impl Search {
         }
         // A match only interns the types and attributes that it computes.
         let Editable { ir, dialects, .. } = cx.store.edit();
-        let found = query::find(ir, dialects, &key.1);
+        let mut found = query::find(ir, dialects, &key.1);
+        let ir = cx.store.ir();
+        let mut suggestions = Vec::new();
+        if found.as_ref().ok().is_none_or(Vec::is_empty) {
+            let copied = query::find_copied(ir, cx.store.text(), &|op| cx.store.map().op(ir, op), &key.1);
+            if copied.is_empty() {
+                let finder =
+                    |name: &str| Finder { label: name.into(), note: String::new(), query: exactly("op", name) };
+                suggestions.extend(query::suggestions(ir, cx.store.dialects(), &key.1).into_iter().map(finder));
+            } else {
+                found = Ok(copied);
+            }
+        }
         let describer = cx.labels().describer;
         let target = |hit| match hit {
             Hit::Op(op) => Target::Op(describer.face(op)),
@@ -35,7 +50,7 @@ impl Search {
         };
         let mut hits: Vec<_> = found.iter().flatten().copied().map(target).collect();
         hits.dedup();
-        *self = Search { key, hits, current: None, error: found.err() };
+        *self = Search { key, hits, current: None, error: found.err(), suggestions };
     }
 
     /// Goes to the next hit, or the one before.

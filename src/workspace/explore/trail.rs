@@ -7,19 +7,21 @@ use crate::ir::ValueId;
 use crate::layout::{Target, hue};
 use crate::workspace::labels::Labels;
 use crate::workspace::messages::Link;
+use crate::workspace::view::longer;
 
 /// How many stops of a trail are listed, and how many are lit.
 const LISTED_STOPS: usize = 300;
 const LIT_STOPS: usize = 3000;
 
-/// Adds what to light to `lit`.
+/// Adds what to light to `lit`. The user has asked for `more` stops so many times.
 pub(super) fn trail(
     labels: &Labels,
     value: ValueId,
     options: TrailOptions,
+    more: u32,
     lit: &mut Vec<(Target, MarkKind)>,
 ) -> Trail {
-    let hops = analysis::trail(labels.ir, labels.snapshot.dialects(), value, options);
+    let hops = analysis::trail_of_inputs(labels.ir, labels.snapshot.dialects(), value, options);
     let kind = if options.backward { MarkKind::Input } else { MarkKind::User };
     let mut children = vec![Vec::new(); hops.len() + 1];
     for (index, hop) in hops.iter().enumerate() {
@@ -31,7 +33,7 @@ pub(super) fn trail(
     // Depth first, so that the list reads as paths.
     let mut stops = Vec::new();
     let mut waiting = vec![(hops.len(), 0)];
-    while let Some((index, depth)) = waiting.pop().filter(|_| stops.len() < LISTED_STOPS) {
+    while let Some((index, depth)) = waiting.pop().filter(|_| stops.len() < longer(LISTED_STOPS, more)) {
         waiting.extend(children[index].iter().rev().map(|&child| (child, depth + 1)));
         let Some(hop) = hops.get(index) else { continue };
         let definition = labels.definition(hop.value).filter(|_| options.backward);

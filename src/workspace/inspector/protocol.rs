@@ -6,7 +6,7 @@ use crate::analysis::{Access, Broadcast};
 use crate::draw::MarkKind;
 use crate::ir::{OpId, ValueId};
 use crate::layout::{Hue, Target};
-use crate::workspace::messages::Link;
+use crate::workspace::messages::{Finder, Link};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
@@ -21,7 +21,8 @@ pub struct Inspection {
     pub has_regions: bool,
     pub sections: Vec<Section>,
     pub attributes: Vec<Attribute>,
-    pub location: Option<String>,
+    /// Each callee before its caller.
+    pub location: Vec<Finder>,
     pub details: Details,
 }
 
@@ -44,6 +45,8 @@ pub struct Row {
     pub name: String,
     pub value: ValueId,
     pub ty: String,
+    /// The size of a tensor, and its sharding. May be empty.
+    pub size: String,
     pub hue: Hue,
     /// Its definition, or its users.
     pub links: Vec<Link>,

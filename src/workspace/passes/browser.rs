@@ -75,7 +75,8 @@ impl Feature for LogBrowser {
         if let Some(open) = &mut self.open
             && open.shown.as_ref().is_none_or(|shown| shown.position != open.position)
         {
-            open.shown = Some(show(&open.list, open.position, open.shown.is_none(), cx));
+            let traced = open.trace.as_ref().map(|trace| &*trace.subject);
+            open.shown = Some(show(&open.list, open.position, open.shown.is_none(), traced, cx));
         }
     }
 

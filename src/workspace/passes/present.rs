@@ -1,18 +1,21 @@
 //! Shows one step of a log: its IR, and how that differs from what came before.
 
+use rustc_hash::FxHashSet;
+
 use super::comparison::Comparison;
 use super::list::RunList;
 use super::protocol::Detail;
 use crate::analysis::{Diff, Side};
 use crate::draw::{MarkKind, Removal};
-use crate::ir::OpId;
+use crate::ir::{Changes, OpId};
 use crate::layout::Target;
 use crate::passes::{Log, Outcome, Run, anchored, culprit, dumped_op, is_fully_read};
+use crate::query::{self, Hit};
 use crate::source::{Diagnostic, LineIndex, Severity, listed};
 use crate::syntax::Parsed;
 use crate::workspace::context::Context;
 use crate::workspace::messages::{Camera, Marks};
-use crate::workspace::snapshot::Origin;
+use crate::workspace::snapshot::{Editable, Origin};
 use crate::workspace::view::{Carried, first_part, mark};
 
 /// A step, and the one that it is compared with if not with what its pass started from.
@@ -30,7 +33,13 @@ pub(super) struct Shown {
 }
 
 /// Puts the IR of a step in the store. With `is_first`, what is there now is of another text.
-pub(super) fn show(list: &RunList, position: Position, is_first: bool, cx: &mut Context) -> Shown {
+pub(super) fn show(
+    list: &RunList,
+    position: Position,
+    is_first: bool,
+    traced: Option<&str>,
+    cx: &mut Context,
+) -> Shown {
     let log = &list.log;
     let run = list.run(position.step);
     let dialects = cx.store.dialects();
@@ -73,8 +82,9 @@ pub(super) fn show(list: &RunList, position: Position, is_first: bool, cx: &mut 
     }
     cx.redraw(if is_first { Camera::Start } else { Camera::Follow });
 
-    // The view stays with what the user has selected, and else goes to the change.
-    let revealed = cx.selected_op().or(failed).or(comparison.focus).or(ran_on);
+    // The view stays with what the user has selected or is tracing, and else goes to the change.
+    let traced = traced.and_then(|subject| traced_op(subject, &comparison.changes, cx));
+    let revealed = cx.selected_op().or(traced).or(failed).or(comparison.focus).or(ran_on);
     if let Some(op) = revealed {
         cx.view.uncover(cx.store, op);
     }
@@ -90,6 +100,15 @@ pub(super) fn show(list: &RunList, position: Position, is_first: bool, cx: &mut 
         marks,
         detail: Detail { row, compared_file, gaps, messages: log.messages(run).into(), counts, rows },
     }
+}
+
+/// An op that the subject of a trace finds, and that this pass has made or changed. Failing that, any hit of the search.
+fn traced_op(subject: &str, changes: &Changes, cx: &mut Context) -> Option<OpId> {
+    let Editable { ir, dialects, .. } = cx.store.edit();
+    let hits = query::find(ir, dialects, subject).ok()?;
+    let mut ops = hits.iter().filter_map(|hit| if let Hit::Op(op) = *hit { Some(op) } else { None });
+    let touched: FxHashSet<_> = changes.added.iter().chain(&changes.changed).collect();
+    ops.clone().find(|op| touched.contains(op)).or_else(|| ops.next().filter(|_| cx.view.query.trim() == subject))
 }
 
 /// Why a comparison with `parsed` may miss something.

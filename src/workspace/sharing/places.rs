@@ -1,16 +1,21 @@
 //! The view as a link has it: with places in the text, which last, for keys, which do not.
 
 use super::protocol::OpViewport;
-use crate::layout::{Focus, Reach};
+use crate::ir::Ir;
+use crate::layout::{Focus, Reach, has_sections};
 use crate::link::{self, Place, Places, State, Viewport};
 use crate::sort::Sort;
 use crate::workspace::context::Context;
 use crate::workspace::messages::Pick;
 use crate::workspace::snapshot::Snapshot;
-use crate::workspace::view::{Carried, Folds, first_part};
+use crate::workspace::view::{Carried, Folds, OpenSections, first_part};
 
 fn places_in(snapshot: &Snapshot) -> Places {
     Places::new(snapshot.source(), snapshot.ir(), snapshot.dialects())
+}
+
+fn is_large(ir: &Ir) -> bool {
+    ir.parts().iter().any(|part| has_sections(ir, part.root))
 }
 
 pub(super) fn save_view(state: &mut State, viewport: Option<OpViewport>, cx: &Context) {
@@ -32,6 +37,9 @@ pub(super) fn save_view(state: &mut State, viewport: Option<OpViewport>, cx: &Co
     });
     state.scopes = view.open_scopes.as_ref().map(|open| open.iter().cloned().collect());
     state.scopes.iter_mut().for_each(|scopes| scopes.order());
+    let opened = view.folds.sections.ops().filter(|_| is_large(ir));
+    state.sections =
+        opened.map(|ops| ir.all_ops().filter(|op| ops.contains(op)).flat_map(|op| places.of_op(op)).collect());
     state.viewport = viewport.and_then(|OpViewport { from, x, y, zoom }| {
         let from = if let Some(op) = from { Some(places.of_op(op)?) } else { None };
         Some(Viewport { from, x, y, zoom })
@@ -46,6 +54,9 @@ pub(super) fn restore_view(state: &State, is_exact: bool, cx: &mut Context) -> O
     let mut folds = Folds::default();
     folds.entered = state.entered.and_then(op);
     folds.toggled = state.folds.iter().copied().filter_map(op).collect();
+    // A state that says nothing of sections showed every op. If it had no large block, one that is typed later may fold.
+    let opened = state.sections.as_ref().map(|places| places.iter().copied().filter_map(op).collect());
+    folds.sections = OpenSections::new(opened.or_else(|| (!is_large(ir)).then(Vec::new)));
     let selection = state.selection.and_then(|place| places.as_ref()?.target(ir, place));
     cx.view.take_up(Carried { selection, folds });
     cx.view.part = state.part.unwrap_or_else(|| first_part(ir));

@@ -106,5 +106,8 @@ pub(super) fn offered(timeline: &Timeline, moves: &[Move]) -> Vec<Mark> {
         let title = if action.kind.pattern().is_some() { timeline.title(action.kind) } else { action.kind.word() };
         titles.entry(action.root).or_default().push(title);
     }
-    titles.into_iter().map(|(op, titles)| mark(Target::Op(op), MarkKind::Matched, &titles.join(", "))).collect()
+    let label = |titles: &[&str]| {
+        if titles.len() > 2 { format!("{} +{}", titles[0], titles.len() - 1) } else { titles.join(", ") }
+    };
+    titles.into_iter().map(|(op, titles)| mark(Target::Op(op), MarkKind::Matched, &label(&titles))).collect()
 }

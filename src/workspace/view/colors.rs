@@ -1,8 +1,8 @@
 //! Colours the ops of a picture by a property of theirs.
 
 use super::counts::{Count, exactly, tally};
-use crate::analysis::{bytes_text, is_dynamic, size_in_bytes};
-use crate::ir::{AttrId, Context, Name, OpId, Type, TypeId};
+use crate::analysis::{bytes_text, is_dynamic, sharding, sharding_text, size_in_bytes};
+use crate::ir::{AttrId, Ir, Name, OpId, Type, TypeId, ValueId};
 use crate::layout::{Describer, NodeKind, Scene, Tone};
 use crate::sort::Sort;
 use indexmap::IndexMap;
@@ -22,6 +22,8 @@ pub enum ColorBy {
     Shape,
     Size,
     Dialect,
+    /// Of the first result, and of arguments.
+    Sharding,
     /// The value of this attribute on the op, or else on the nearest op around it.
     Attribute(String),
 }
@@ -35,6 +37,7 @@ impl ColorBy {
             ColorBy::Shape => "shape".into(),
             ColorBy::Size => "size".into(),
             ColorBy::Dialect => "dialect".into(),
+            ColorBy::Sharding => "sharding".into(),
             ColorBy::Attribute(name) => format!("attribute:{name}"),
         }
     }
@@ -42,7 +45,7 @@ impl ColorBy {
     /// The usual choice, if the name is not known.
     pub fn named(name: &str) -> Self {
         let attribute = ColorBy::Attribute(name.strip_prefix("attribute:").unwrap_or_default().into());
-        let all = [ColorBy::ElementType, ColorBy::Shape, ColorBy::Size, ColorBy::Dialect, attribute];
+        let all = [ColorBy::ElementType, ColorBy::Shape, ColorBy::Size, ColorBy::Dialect, ColorBy::Sharding, attribute];
         all.into_iter().find(|choice| choice.name() == name).unwrap_or_default()
     }
 }
@@ -53,6 +56,7 @@ enum Basis {
     Type(TypeId),
     Op(Name),
     Attr(AttrId),
+    Value(ValueId),
 }
 
 /// Ops of one colour.
@@ -71,23 +75,41 @@ impl ColorBy {
             return Vec::new();
         }
         let is_op = |kind: NodeKind| kind.is_leaf_op() || kind == NodeKind::Open;
-        let bases: Vec<_> =
-            scene.nodes.iter().map(|node| self.basis(describer, node.op.op().filter(|_| is_op(node.kind))?)).collect();
-        let mut classes = FxHashMap::default();
-        bases
+        let own = scene.nodes.iter().zip(0..).filter(|(node, _)| is_op(node.kind)).map(|(node, at)| (node.op, at));
+        let grouped = scene.aliases.iter().filter(|alias| scene.nodes[alias.node as usize].copies > 0);
+        let ops =
+            own.chain(grouped.map(|alias| (alias.op, alias.node))).filter_map(|(op, node)| Some((op.op()?, node)));
+        // Of the ops in a box, those count that would have a box of their own.
+        let is_box = |&(op, node): &(OpId, u32)| {
+            let ir = describer.ir;
+            let is_inside = || ir.parent(op).is_some_and(|parent| describer.wrapped(parent).is_some());
+            scene.nodes[node as usize].copies == 0 || (describer.chip_constant(op).is_none() && !is_inside())
+        };
+        let mut bases: Vec<_> =
+            ops.filter(is_box).filter_map(|(op, node)| Some((node, self.basis(describer, op)?))).collect();
+        let pills = scene
+            .nodes
             .iter()
-            .flatten()
-            .for_each(|&basis| _ = classes.entry(basis).or_insert_with(|| self.class(&describer.ir.context, basis)));
-        let mut counts = tally(bases.iter().flatten().filter_map(|basis| classes[basis].as_ref()));
+            .zip(0..)
+            .filter(|(node, _)| node.kind == NodeKind::Argument && *self == ColorBy::Sharding);
+        bases.extend(pills.filter_map(|(node, at)| Some((at, Basis::Value(node.value.value()?)))));
+        let mut classes = FxHashMap::default();
+        for &(_, basis) in &bases {
+            classes.entry(basis).or_insert_with(|| self.class(describer.ir, basis));
+        }
+        let classed = || bases.iter().filter_map(|(node, basis)| Some((*node, classes[basis].as_ref()?)));
+        let mut counts = tally(classed().map(|(_, class)| class));
         counts.order_by_key(|(class, _)| class.rank);
         let counts: IndexMap<_, _, FxBuildHasher> = counts.into_iter().collect();
 
         // With more classes than colours, the rarest share the last.
         let last = Tone::CLASSES.len() - 1;
         let tone = |class: &Class| Tone::CLASSES[class.rank.or(counts.get_index_of(class).map(spread)).unwrap_or(last)];
-        for (node, basis) in scene.nodes.iter_mut().zip(&bases).filter(|(node, _)| is_op(node.kind)) {
-            node.tone = basis.and_then(|basis| classes[&basis].as_ref()).map_or(Tone::Quiet, tone);
-        }
+        scene.nodes.iter_mut().filter(|node| is_op(node.kind)).for_each(|node| node.tone = Tone::Quiet);
+        // A box takes the highest class in it, or where classes have no order, the most frequent.
+        let mut shares = tally(classed());
+        shares.order_by_key(|&((_, class), count)| (class.rank, count));
+        shares.into_iter().for_each(|((node, class), _)| scene.nodes[node as usize].tone = tone(class));
         let mut legend: Vec<(Tone, Count)> = Vec::new();
         for (class, &count) in &counts {
             match legend.last_mut().filter(|(shared, _)| *shared == tone(class)) {
@@ -106,6 +128,7 @@ impl ColorBy {
         let ir = describer.ir;
         let op = describer.face(op);
         match self {
+            ColorBy::Sharding => ir[op].results().first().copied().map(Basis::Value),
             ColorBy::Dialect => Some(Basis::Op(ir[op].name())),
             ColorBy::Attribute(name) => {
                 let own = |op| ir.attr(op, name).filter(|&value| ir.context.as_str(value) != Some(""));
@@ -115,15 +138,20 @@ impl ColorBy {
         }
     }
 
-    fn class(&self, context: &Context, basis: Basis) -> Option<Class> {
+    fn class(&self, ir: &Ir, basis: Basis) -> Option<Class> {
+        let context = &ir.context;
         let (label, query, rank) = match (basis, self) {
             (Basis::Op(name), _) => {
                 let dialect = context[name].split('.').next()?;
                 (dialect.into(), format!("op:/^{}\\./", regex_lite::escape(dialect)), None)
             }
+            (Basis::Value(value), _) => {
+                let text = sharding(ir, value)?;
+                (text.clone(), exactly("sharding", &text), None)
+            }
             (Basis::Attr(value), ColorBy::Attribute(name)) => {
                 let query = exactly("attr", &format!("{name}={}", context.attr_preview(value, 500)));
-                (context.attr_preview(value, 60), query, None)
+                (sharding_text(context, value, 0).unwrap_or_else(|| context.attr_preview(value, 60)), query, None)
             }
             (Basis::Type(ty), ColorBy::ElementType) => match &context[context.element_type(ty)] {
                 Type::Quantized(_) => ("quantized".into(), "is:quantized".into(), None),
@@ -144,7 +172,10 @@ impl ColorBy {
                 let bound = |rank: usize| bytes_text(1 << (10 + SIZE_STEP as usize * rank));
                 let label =
                     if rank < last { format!("under {}", bound(rank)) } else { format!("{} or more", bound(last - 1)) };
-                (label, String::new(), Some(rank.min(last)))
+                let term = |sign, rank| format!("size:{sign}{}", bound(rank).replace(' ', ""));
+                let least = rank.min(last).checked_sub(1).map(|below| term(">=", below));
+                let terms: Vec<_> = least.into_iter().chain((rank < last).then(|| term("<", rank))).collect();
+                (label, terms.join(" ") + " -is:argument", Some(rank.min(last)))
             }
             _ => return None,
         };

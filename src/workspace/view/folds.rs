@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sections::OpenSections;
 use crate::analysis::symbol_name;
 use crate::ir::{Ir, OpId};
 use crate::syntax::Parsed;
@@ -16,6 +17,7 @@ pub struct Folds {
     pub entered: Option<OpId>,
     /// The ops whose fold is the opposite of the usual.
     pub toggled: FxHashSet<OpId>,
+    pub sections: OpenSections,
     /// The op that was shown alone until an error in the text hid it.
     awaited: Option<Identity>,
 }
@@ -46,13 +48,15 @@ impl Folds {
     /// The same for another IR, in which `counterpart` finds the ops.
     pub fn map(&self, counterpart: impl Fn(OpId) -> Option<OpId>) -> Folds {
         let toggled = self.toggled.iter().filter_map(|&op| counterpart(op)).collect();
-        Folds { entered: self.entered.and_then(counterpart), toggled, awaited: None }
+        let sections = self.sections.map(&counterpart);
+        Folds { entered: self.entered.and_then(counterpart), toggled, sections, awaited: None }
     }
 
     /// The same after the text of `old` has been edited into that of `new`.
     pub fn carry_over(&self, old: &Ir, new: &Parsed) -> Folds {
+        let sections = self.sections.carry_over(old, &new.ir);
         if self.entered.is_none() && self.toggled.is_empty() && self.awaited.is_none() {
-            return Folds::default();
+            return Folds { sections, ..Folds::default() };
         }
         let before = identities(old);
         let after = identities(&new.ir);
@@ -66,6 +70,6 @@ impl Folds {
         });
         let wanted = self.entered.and_then(|op| Some(&before[*positions.get(&op)?].1)).or(self.awaited.as_ref());
         let entered = folds.entered.or_else(|| by_identity.get(wanted?).copied());
-        Folds { entered, awaited: wanted.filter(|_| entered.is_none() && new.has_errors()).cloned(), ..folds }
+        Folds { entered, awaited: wanted.filter(|_| entered.is_none() && new.has_errors()).cloned(), sections, ..folds }
     }
 }

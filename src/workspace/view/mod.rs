@@ -6,6 +6,7 @@ mod counts;
 mod folds;
 mod marks;
 mod picture;
+mod sections;
 mod selection;
 mod state;
 
@@ -15,5 +16,6 @@ pub(super) use counts::{exactly, tally};
 pub(super) use folds::Folds;
 pub(super) use marks::{MARK_LIMIT, mark, text_marks};
 pub(super) use picture::{draw, prepare, scene};
-pub(super) use selection::Selection;
+pub(super) use sections::OpenSections;
+pub(super) use selection::{Selection, longer};
 pub(super) use state::{Carried, ViewState, first_part};

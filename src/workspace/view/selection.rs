@@ -7,6 +7,11 @@ use crate::layout::Target;
 use crate::workspace::snapshot::Snapshot;
 use crate::workspace::targets::{exists, op_of};
 
+/// How many rows a list has that began with `rows`, after the user has asked for more so many times.
+pub fn longer(rows: usize, times: u32) -> usize {
+    rows.saturating_mul(4usize.saturating_pow(times))
+}
+
 #[derive(Default)]
 pub struct Selection {
     target: Option<Target>,
@@ -14,6 +19,8 @@ pub struct Selection {
     pub gathered: IndexSet<OpId>,
     /// The ops whose references were followed to a symbol, and that symbol.
     pub jumps: Vec<(OpId, OpId)>,
+    /// How many times the user has asked for more rows about it.
+    pub more: u32,
 }
 
 impl Selection {
@@ -40,6 +47,7 @@ impl Selection {
     pub fn move_to(&mut self, snapshot: &Snapshot, target: Option<Target>) {
         let from = self.op(snapshot.ir());
         self.target = target;
+        self.more = 0;
         if let Some((from, to)) = from.zip(self.op(snapshot.ir()))
             && snapshot.symbols().references_to(to).any(|reference| reference.op == from)
         {

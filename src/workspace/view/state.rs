@@ -71,6 +71,7 @@ impl ViewState {
             toggled: self.folds.toggled.clone(),
             only: self.focused(snapshot).map(|(_, ops)| ops).filter(|ops| ops.contains(&root)),
             open_scopes: self.open_scopes.clone(),
+            open_sections: self.folds.sections.ops(),
         })
     }
 
@@ -85,11 +86,20 @@ impl ViewState {
         self.is_call_graph = false;
     }
 
-    /// Unfolds the name scope that `op` stands for, or else folds or unfolds `op`.
+    /// Unfolds the name scope or the section that `op` stands for, or else folds or unfolds `op`.
     pub fn fold(&mut self, snapshot: &Snapshot, op: OpId) {
-        if !self.open_scope(snapshot, op) {
+        let view = self.layout_view(snapshot).filter(|_| snapshot.ir().is_live(op));
+        if let Some(key) = view.and_then(|view| view.key_of_box(snapshot.ir(), snapshot.dialects(), op)) {
+            self.folds.sections.open(key);
+        } else if !self.open_scope(snapshot, op) {
             self.folds.toggle(op);
         }
+    }
+
+    /// Opens the sections that hide `op`. Tells whether there were any.
+    pub fn visit(&mut self, snapshot: &Snapshot, op: OpId) -> bool {
+        let keys = self.layout_view(snapshot).map(|view| view.keys_to(snapshot.ir(), snapshot.dialects(), op));
+        keys.filter(|keys| !keys.is_empty()).map(|keys| self.folds.sections.visit(keys)).is_some()
     }
 
     /// Unfolds the scope that hides `op`, by one level. Tells whether there was one.
@@ -113,7 +123,9 @@ impl ViewState {
         let Some(view) = self.layout_view(snapshot) else { return false };
         let folded: Vec<OpId> = around.into_iter().filter(|&outer| view.is_folded(ir, outer)).collect();
         folded.iter().for_each(|&outer| self.folds.toggle(outer));
-        self.widen_to(&labels, op)
+        let is_widened = self.widen_to(&labels, op);
+        self.visit(snapshot, op)
+            || is_widened
             || !folded.is_empty()
             || before != (self.part, self.folds.entered, self.is_call_graph)
     }
