@@ -228,3 +228,25 @@ fn sizes_and_locations_in_json() {
     assert_eq!(graph["ops"].as_array().unwrap().iter().filter(|op| op["location"][1] == place).count(), 3);
     assert_eq!(graph["values"][1]["location"][0]["name"], "w1");
 }
+
+#[test]
+fn commands_read_bytecode() {
+    let [old, new] = ["5", "6"].map(|version| format!("tests/fixtures/bytecode/all-{version}.mlirbc"));
+    assert_eq!(run(&["check", &new], ""), (0, String::new(), String::new()));
+    assert_eq!(run(&["diff", &new, &new], "").0, 0);
+    assert!(run(&["find", &old, "op:subview"], "").1.contains("memref.subview"));
+    assert!(run(&["link", &new, "--document"], "").1.contains("static_offsets"));
+    assert!(run(&["slice", &new, "10"], "").1.contains("func.func @main(%2: i32, %arg0: i32) -> i32"));
+    assert!(run(&["print", &new, "--no-dialects"], "").2.contains("in an encoding that is not known"));
+}
+
+#[test]
+fn a_test_needs_a_pattern_that_fires_or_a_line() {
+    let call = ["rewrite", "-", "--patterns", "static/examples/wrong-division.pdll", "--test", "DivideToShift"];
+    let text = "func.func @f(%x: i8) -> i8 {\n  %0 = arith.divsi %x, %x : i8\n  return %0 : i8\n}";
+    let (status, _, err) = run(&call, text);
+    assert!(status == 1 && err.contains("never fires; name the op that it should match with --why LINE"), "{err}");
+    let (status, out, _) = run(&[&call[..], &["--why", "2"]].concat(), text);
+    assert!(status == 0 && out.starts_with("// RUN: irscope rewrite %s --patterns %S/wrong-division.pdll | FileCheck"));
+    assert_eq!(run(&["slice", "-", "9"], text).0, 2);
+}

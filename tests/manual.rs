@@ -95,6 +95,7 @@ fn calls(synopsis: &str) -> Vec<String> {
             "FILE" => "model.mlir",
             "A" | "B" => "small.mlir",
             "P" => "static/patterns/stablehlo.pdll",
+            "LINE" => "12",
             "LINE:COL" => "12:5",
             "QUERY" => "op:add",
             "LOG" => "passes.log",

@@ -6,7 +6,7 @@ mod targets;
 use std::fmt::Write;
 use std::{env, fs, panic, thread};
 
-use seeds::{PIECES, TARGETS, entries, project, seeds};
+use seeds::{PIECES, TARGETS, bytecode, entries, project, seeds};
 
 /// Without optimisation a frame is several times its size in a release.
 const STACK: usize = 64 << 20;
@@ -53,10 +53,14 @@ fn mutate(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {
     bytes
 }
 
-/// `IRSCOPE_ROUNDS` multiplies the number of mutants.
+/// What the number of mutants is multiplied by.
+fn rounds() -> u64 {
+    env::var("IRSCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
 fn mutants(target: &str, count: u64) {
     let texts: Vec<_> = seeds(target).into_iter().filter(|text| text.len() < 4096).collect();
-    for seed in 0..count * env::var("IRSCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap()) {
+    for seed in 0..count * rounds() {
         let mut random = fastrand::Rng::with_seed(seed);
         let bytes = mutate(random.choice(&texts).unwrap(), &mut random);
         assert!(survives(target, &bytes, seed % 20 == 0), "seed {seed}:\n{}", String::from_utf8_lossy(&bytes));
@@ -66,6 +70,24 @@ fn mutants(target: &str, count: u64) {
 #[test]
 fn mutants_of_ir() {
     mutants("mlir", 300);
+}
+
+/// Bytes are only overwritten, since a file whose sections have the wrong lengths is refused at once.
+#[test]
+fn mutants_of_bytecode() {
+    let mutants = || {
+        let files = bytecode();
+        for seed in 0..400 * rounds() {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut bytes = random.choice(&files).unwrap().clone();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(4..bytes.len());
+                bytes[at] = if random.bool() { random.u8(..) } else { random.u8(..24) << 1 | 1 };
+            }
+            assert!(survives("bytecode", &bytes, false), "seed {seed}");
+        }
+    };
+    thread::Builder::new().stack_size(STACK).spawn(mutants).unwrap().join().unwrap();
 }
 
 #[test]
@@ -101,10 +123,11 @@ fn mutants_of_tablegen() {
 #[test]
 #[ignore = "scripts/fuzz runs this, to write the seeds and a dictionary into .fuzz/corpus"]
 fn write_corpus() {
-    for target in TARGETS {
+    let texts = TARGETS.map(|target| (target, seeds(target).into_iter().map(String::into_bytes).collect()));
+    for (target, seeds) in texts.into_iter().chain([("bytecode", bytecode())]) {
         let folder = project(".fuzz/corpus").join(target);
         fs::create_dir_all(&folder).unwrap();
-        for (number, seed) in seeds(target).into_iter().enumerate() {
+        for (number, seed) in seeds.into_iter().enumerate() {
             fs::write(folder.join(format!("seed-{number}")), seed).unwrap();
         }
     }

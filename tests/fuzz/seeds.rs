@@ -131,6 +131,11 @@ fn tables() -> Vec<String> {
     snippets("tests/syntax").into_iter().map(excerpt).filter(|seed| seed.contains("\nop ")).chain(own).collect()
 }
 
+pub fn bytecode() -> Vec<Vec<u8>> {
+    let is_wanted = |path: &PathBuf| path.extension().is_some_and(|it| it == "mlirbc" || it == "exported");
+    entries("tests/fixtures/bytecode").into_iter().filter(is_wanted).map(|path| fs::read(path).unwrap()).collect()
+}
+
 pub fn seeds(target: &str) -> Vec<String> {
     match target {
         "mlir" => {

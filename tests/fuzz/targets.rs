@@ -13,6 +13,7 @@ use irscope::rewrite::{Options, Patterns, Timeline};
 use irscope::source::{self, Diagnostic, LineIndex, Source};
 use irscope::syntax::{self, Parsed};
 use irscope::tablegen::Reader;
+use irscope::workspace::reproducer;
 use irscope::{export, query};
 
 #[path = "tour.rs"]
@@ -29,12 +30,13 @@ static ALL_TABLES: LazyLock<Dialects> = LazyLock::new(|| {
 
 /// Panics at a fault. With `in_page` the input also goes through a document, as the page would send it, which is slow.
 pub fn run(target: &str, bytes: &[u8], in_page: bool) {
-    let (text, problems) = source::decode(bytes.to_vec());
+    let (text, problems) =
+        if target == "bytecode" { syntax::decode(bytes.to_vec(), &ALL_TABLES) } else { source::decode(bytes.to_vec()) };
     render(&text, &problems);
     let (first, ir) = text.split_once(THEN_IR).unwrap_or((&text, ""));
     let mut state = State::new(ir);
     match target {
-        "mlir" => {
+        "mlir" | "bytecode" => {
             read(&text, &ALL_TABLES);
             read(&text, &Dialects::default());
             state.ir = text;
@@ -85,6 +87,9 @@ fn read(text: &str, dialects: &Dialects) -> Parsed {
         assert_eq!(op.operands.len(), ir[id].operands().len(), "an operand has no value");
     }
     export::to_dot(ir);
+    if let Some(op) = ir.all_ops().nth(text.len() % ir.all_ops().count().max(1)) {
+        _ = reproducer::slice(text, ir, dialects, &reproducer::within_reach(ir, &[op], 2, 1));
+    }
     for side in Side::parts(&parsed) {
         to_svg(&[layout(ir, dialects, &View::new(side.root))], Theme::Light);
         assert_eq!(Diff::new(side, side).changes.counts(), [0; 3], "the IR differs from itself");

@@ -80,3 +80,17 @@ fn drr_runs_however_it_comes() {
         assert_eq!(steps(&mut page), 1);
     }
 }
+
+#[test]
+fn bytecode_takes_the_full_worker_and_a_damaged_file_leaves_the_text() {
+    let bytes = include_bytes!("../fixtures/bytecode/opaque.mlirbc");
+    let open = |bytes: &[u8]| Event::FilesChosen(vec![("b.mlirbc".into(), bytes.into())]);
+    let mut page = Page::visited();
+    page.complete(file("a.mlir", AND));
+    page.complete(open(&bytes[..40]));
+    assert!(page.has_full_worker && notice(&page).contains("truncated or damaged"), "{}", notice(&page));
+    assert_eq!((page.lifecycle.name(), &*page.ir), ("a.mlir", AND));
+    page.complete(open(bytes));
+    assert_eq!((shown(&page).0, page.ops), ("b.mlirbc", 6));
+    assert!(page.ir.contains("sym_name = \"f\""));
+}

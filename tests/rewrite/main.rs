@@ -10,6 +10,7 @@ mod gallery;
 mod generate;
 mod language;
 mod properties;
+mod reproducers;
 mod rewriter;
 mod soundness;
 mod split;

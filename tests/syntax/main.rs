@@ -1,6 +1,7 @@
 //! Reading and printing. Each test is a small text and what is expected of it.
 
 mod attributes;
+mod bytecode;
 mod custom;
 mod damage;
 mod edits;

@@ -7,6 +7,12 @@ use crate::syntax::text::affine_map;
 use std::rc::Rc;
 
 const FLOATS: [&str; 6] = ["bf16", "f16", "f32", "f64", "f80", "f128"];
+/// Those that MLIR 22 still stores as text.
+#[rustfmt::skip]
+const LATER_FLOATS: [&str; 12] = [
+    "tf32", "f8E5M2", "f8E4M3", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E3M4", "f4E2M1FN", "f6E2M3FN",
+    "f6E3M2FN", "f8E8M0FNU",
+];
 
 impl<'a> Entries<'a> {
     pub fn builtin_type(&mut self, data: &mut Cursor) -> Read<String> {
@@ -48,6 +54,7 @@ impl<'a> Entries<'a> {
                 }
                 format!("vector<{}{}>", shape(&sizes), self.ty(data)?)
             }
+            code @ 21..=32 => LATER_FLOATS[code as usize - 21].into(),
             _ => return Err(Stop::Unknown),
         })
     }
