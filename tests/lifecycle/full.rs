@@ -2,7 +2,7 @@
 
 use crate::page::Page;
 use crate::{file, shown};
-use irscope::lifecycle::{Address, Event};
+use irscope::lifecycle::{Address, Event, Input};
 use irscope::link::{self, State};
 use irscope::workspace::Request;
 use irscope::workspace::stepping::{Command, Goal};
@@ -84,13 +84,18 @@ fn drr_runs_however_it_comes() {
 #[test]
 fn bytecode_takes_the_full_worker_and_a_damaged_file_leaves_the_text() {
     let bytes = include_bytes!("../fixtures/bytecode/opaque.mlirbc");
-    let open = |bytes: &[u8]| Event::FilesChosen(vec![("b.mlirbc".into(), bytes.into())]);
+    let open = |page: &mut Page, bytes: &[u8]| {
+        // The harness has only texts, so the bytes take their place on arrival.
+        page.send(file("b.mlirbc", ""));
+        let Some(Event::Arrived(ticket, _)) = page.arriving.pop_back() else { panic!("no file is read") };
+        page.complete(Event::Arrived(ticket, Ok(vec![Input::new("b.mlirbc".into(), bytes.into())])));
+    };
     let mut page = Page::visited();
     page.complete(file("a.mlir", AND));
-    page.complete(open(&bytes[..40]));
+    open(&mut page, &bytes[..40]);
     assert!(page.has_full_worker && notice(&page).contains("truncated or damaged"), "{}", notice(&page));
     assert_eq!((page.lifecycle.name(), &*page.ir), ("a.mlir", AND));
-    page.complete(open(bytes));
+    open(&mut page, bytes);
     assert_eq!((shown(&page).0, page.ops), ("b.mlirbc", 6));
     assert!(page.ir.contains("sym_name = \"f\""));
 }

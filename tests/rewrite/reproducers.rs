@@ -53,7 +53,11 @@ module @m attributes {t.level = 2} {
   }
 }
 {-# dialect_resources: { builtin: { v: "0x0400000001", w: "0x040000000100000002000000" } } #-}"#;
-    check(text, 0, 1, expect![[r#"
+    check(
+        text,
+        0,
+        1,
+        expect![[r#"
         !t = tensor<2xi32>
         #map = affine_map<(d0)
           -> (d0)>
@@ -79,7 +83,8 @@ module @m attributes {t.level = 2} {
             }
           }
         #-}
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -100,7 +105,11 @@ fn ops_from_several_regions_and_blocks_get_an_order_and_names_that_hold() {
   }
   cf.br ^early
 }";
-    check(text, 1, 1, expect![[r#"
+    check(
+        text,
+        1,
+        1,
+        expect![[r#"
         func.func @main(%x: i8, %arg0: i8) -> i8 {
           %first = scf.execute_region -> i8 {
             %v = arith.muli %x, %x : i8
@@ -110,7 +119,8 @@ fn ops_from_several_regions_and_blocks_get_an_order_and_names_that_hold() {
           %v1 = arith.addi %arg0, %first : i8
           func.return %v1 : i8
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -123,7 +133,11 @@ fn an_op_that_needs_its_parent_gets_it() {
   }
   return %r : tensor<f32>
 }"#;
-    check(graph, 0, 0, expect![[r#"
+    check(
+        graph,
+        0,
+        0,
+        expect![[r#"
         func.func @main(%x: tensor<f32>) -> tensor<f32> {
           %result:1 = "tf_executor.graph"() ({
             %a, %ca = tf_executor.island wraps "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32>
@@ -131,7 +145,8 @@ fn an_op_that_needs_its_parent_gets_it() {
           }) : () -> (tensor<f32>)
           func.return %result#0 : tensor<f32>
         }
-    "#]]);
+    "#]],
+    );
     let index = "func.func @f(%m: memref<4xindex>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = [\"parallel\"]} outs(%m : memref<4xindex>) {
   ^bb0(%old: index):
@@ -146,12 +161,17 @@ fn an_op_that_needs_its_parent_gets_it() {
 #[test]
 fn a_terminator_stands_for_its_operands_and_a_dialect_keeps_its_functions() {
     let text = "tt.func @k(%x: i32) -> i32 {\n  %0 = arith.muli %x, %x : i32\n  tt.return %0 : i32 // here\n}";
-    check(text, 0, 0, expect![[r#"
+    check(
+        text,
+        0,
+        0,
+        expect![[r#"
         tt.func @main(%x: i32) -> i32 {
           %0 = arith.muli %x, %x : i32
           tt.return %0 : i32
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -210,7 +230,8 @@ fn the_test_of_a_step_that_changes_the_result_and_of_a_miss() {
           %signed = arith.divsi %gap, %c4 : i32
           func.return %signed : i32
         }
-    "#]].assert_eq(&exported(DIVISIONS, patterns, None));
+    "#]]
+    .assert_eq(&exported(DIVISIONS, patterns, None));
     expect![[r#"
         // RUN: irscope rewrite %s --patterns %S/'it'\''s 100%%.pdll' | FileCheck %s
         // END.
@@ -227,7 +248,8 @@ fn the_test_of_a_step_that_changes_the_result_and_of_a_miss() {
           %sixth = arith.divsi %b, %c6 : i32
           func.return %sixth : i32
         }
-    "#]].assert_eq(&exported(DIVISIONS, patterns, Some("DivideToShift")));
+    "#]]
+    .assert_eq(&exported(DIVISIONS, patterns, Some("DivideToShift")));
 }
 
 #[test]

@@ -73,9 +73,9 @@ fn an_unknown_encoding_is_opaque_and_its_op_inferred() {
         builtin.module()
           func.func() sym_name="f"
            ^(%arg0: !ptr.ptr<#ptr.generic_space>, %arg1: i32)
-            ~ptr.load(%arg0@4) ordering=0 : i32 irscope.opaque=#irscope.opaque<"ptr", properties 2> -> %0: i32
+            ~ptr.load(%arg0@4) irscope.opaque=#irscope.opaque<"ptr", properties "0x0101090100000001"> -> %0: i32
             llvm.add(%0@5, %arg1@4) overflowFlags=1 : i32 -> %1: i32
-            ~arith.muli(%1@6, %0@5) overflowFlags=#arith.overflow<none> irscope.opaque=unit t.file=#irscope.opaque<"llvm", 13> -> %2: i32
+            ~arith.muli(%1@6, %0@5) overflowFlags=#arith.overflow<none> irscope.opaque=unit t.file=#irscope.opaque<"llvm", "0x0D1B1D"> -> %2: i32
             func.return(%2@7)
     "#]].assert_eq(&described(&text));
 }

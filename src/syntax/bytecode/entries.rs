@@ -149,18 +149,18 @@ impl<'a> Entries<'a> {
             // With data left over, a later release has added to its encoding.
             Ok(_) | Err(Stop::Unknown) => {
                 let sigil = if table == Table::Types { '!' } else { '#' };
-                Entry::new(format!("{sigil}{}", self.opaque(dialect, index)), Kind::Opaque)
+                Entry::new(format!("{sigil}{}", self.opaque(dialect, "", encoded.data)), Kind::Opaque)
             }
             Err(error) => return Err(error),
         };
         Ok(Entry { has_opaque_part: self.opaque_uses > opaque_uses, ..entry })
     }
 
-    /// What stands for something of `dialect` that cannot be decoded. `which` tells it from the others.
-    pub fn opaque(&mut self, dialect: &'a str, which: impl Display) -> String {
+    /// What stands for `data` of `dialect` that cannot be decoded.
+    pub fn opaque(&mut self, dialect: &'a str, label: &str, data: Cursor) -> String {
         self.opaque_uses += 1;
         self.opaque_dialects.insert(dialect);
-        format!("{OPAQUE}<{}, {which}>", quoted(dialect.as_bytes()))
+        format!("{OPAQUE}<{}, {label}\"0x{}\">", quoted(dialect.as_bytes()), hex::encode_upper(data.rest()))
     }
 
     pub fn type_at(&mut self, index: u64) -> Read<Rc<Entry<'a>>> {

@@ -95,16 +95,13 @@ impl<'a> Printer<'a> {
         let mut mark = OPAQUE.to_string();
         if let Some(index) = op.properties {
             let file = self.entries.file;
-            match self.entries.properties(op.name, self.dialects.op(&name), *file.ops.lookup(&file.properties, index)?)
-            {
+            let data = *file.ops.lookup(&file.properties, index)?;
+            self.entries.spend(2 * data.rest().len())?;
+            match self.entries.properties(op.name, self.dialects.op(&name), data) {
                 Ok(properties) if properties == "{}" => {}
                 Ok(properties) => _ = write!(self.out, " <{properties}>"),
                 Err(Stop::Unknown) => {
-                    _ = write!(
-                        mark,
-                        " = #{}",
-                        self.entries.opaque(op.name.dialect, format_args!("properties {index}"))
-                    );
+                    _ = write!(mark, " = #{}", self.entries.opaque(op.name.dialect, "properties ", data))
                 }
                 Err(error) => return Err(error),
             }

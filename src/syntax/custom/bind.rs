@@ -7,6 +7,7 @@ use crate::dialect::{
 };
 use crate::ir::{Attr, AttrId, Form, Ir, NamedAttr};
 use crate::sort::Sort;
+use crate::syntax::OPAQUE;
 use crate::syntax::draft::{Draft, RegionDraft, WrittenType, stated};
 use crate::syntax::text::Parser;
 use crate::syntax::text::read_type;
@@ -214,6 +215,10 @@ pub(in crate::syntax) fn complete(parser: &mut Parser, def: &OpDef, draft: &mut 
     let lookup = |parser: &Parser, draft: &Draft, name: &str| {
         [draft.properties, draft.attributes].into_iter().find_map(|dict| parser.ir.context.lookup(dict, name))
     };
+    // Properties that bytecode has in an unknown encoding need not be the defaults.
+    if draft.form == Form::Inferred && lookup(parser, draft, OPAQUE).is_some_and(|mark| mark != AttrId::UNIT) {
+        return;
+    }
     for attr in &def.attrs {
         if let Some(default) = attr.default.as_ref().filter(|_| lookup(parser, draft, &attr.name).is_none())
             && let Some(value) = parser.default_attr(default)
