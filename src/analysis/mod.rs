@@ -32,6 +32,7 @@ pub(crate) use effects::{is_dead, is_removable};
 pub(crate) use names::symbols_named_in;
 pub use names::{Named, named_at, rename};
 pub use sharding::{resharding, sharding, sharding_text};
+pub(crate) use symbols::wrapped_callee;
 pub use symbols::{Reference, Symbols, symbol_name};
 pub use trail::{Access, Fate, Hop, TrailOptions, access, trail, trail_of_inputs};
 pub use types::{Broadcast, explain_broadcast, explain_type, size_in_bytes};

@@ -1,7 +1,7 @@
 //! Symbols, and the attributes that refer to them.
 
 use crate::dialect::{Dialects, Trait};
-use crate::ir::{Attr, AttrId, Ir, Name, OpId};
+use crate::ir::{Attr, AttrId, Ir, Name, NamedAttr, OpId};
 use rustc_hash::FxHashMap;
 
 /// A mention of a symbol in an attribute of `op`, however deep in it.
@@ -30,7 +30,13 @@ pub struct Symbols {
 
 /// The name of the symbol that `op` defines.
 pub fn symbol_name(ir: &Ir, op: OpId) -> Option<&str> {
-    ir.context.as_str(ir.attr(op, "sym_name")?)
+    let name = ir.attr(op, "sym_name")?;
+    ir.context.as_str(name).or_else(|| ir.context.wrapped_string(name))
+}
+
+/// The symbol that a call names, in a dialect that keeps clear of builtin attributes.
+pub(crate) fn wrapped_callee(ir: &Ir, attr: NamedAttr) -> Option<&str> {
+    ir.context.wrapped_string(attr.value).filter(|_| &ir[attr.name] == "callee")
 }
 
 impl Symbols {
@@ -46,7 +52,10 @@ impl Symbols {
             for dict in [ir[op].properties(), ir[op].attributes()] {
                 let found = mentions.entry(dict).or_insert_with(|| {
                     let entries = ir.context.entries(dict).iter();
-                    entries.flat_map(|attr| paths(ir, attr.value).into_iter().map(|path| (attr.name, path))).collect()
+                    let named = |attr: NamedAttr| {
+                        paths(ir, attr.value).into_iter().chain(wrapped_callee(ir, attr).map(|name| vec![name.into()]))
+                    };
+                    entries.flat_map(|&attr| named(attr).map(move |path| (attr.name, path))).collect()
                 });
                 let reference = |(attribute, path): &(Name, Vec<String>)| Reference {
                     op,

@@ -81,6 +81,14 @@ impl Context {
         if let Structure::Dialect(parameters) = self.attr_structures.get(&attr)? { Some(parameters) } else { None }
     }
 
+    /// The string that is all there is to a dialect's attribute, as in `#vhlo.string_v1<"main">`.
+    pub(crate) fn wrapped_string(&self, attr: AttrId) -> Option<&str> {
+        match *self.attr_parameters(attr)?.entries {
+            [Parameter { key: None, value: ParameterValue::Attr(inner) }] => self.as_str(inner),
+            _ => None,
+        }
+    }
+
     /// `None` for any other attribute.
     pub fn affine_map(&self, attr: AttrId) -> Option<&AffineMap> {
         if let Structure::AffineMap(map) = self.attr_structures.get(&attr)? { Some(map) } else { None }

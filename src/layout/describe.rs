@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::scene::{Hue, Text, Tone};
-use crate::analysis::{argument_name, resharding, sharding};
+use crate::analysis::{argument_name, resharding, sharding, symbol_name, wrapped_callee};
 use crate::dialect::{Arity, AttrKind, Dialects, OpDef, Trait};
 use crate::ir::{
     Attr, AttrId, Def, Dim, Ir, Name, Number, OpId, Origin, ShapedKind, Signedness, Type, TypeId, ValueId,
@@ -111,10 +111,10 @@ impl<'a> Describer<'a> {
     /// The symbol that `op` defines, or else those that it refers to.
     pub fn symbols(&self, op: OpId) -> impl Iterator<Item = &'a str> + use<'a> {
         let ir = self.ir;
-        let defined = ir.attr(op, "sym_name").and_then(|name| ir.context.as_str(name));
+        let defined = symbol_name(ir, op);
         let referred = ir.attrs(op).filter(move |_| defined.is_none()).filter_map(|attr| match &ir[attr.value] {
             Attr::Symbol(path) => path.last().map(|&name| &ir[name]),
-            _ => None,
+            _ => wrapped_callee(ir, attr),
         });
         defined.into_iter().chain(referred)
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use expect_test::{expect, expect_file};
-use irscope::analysis::verify;
+use irscope::analysis::{Symbols, symbol_name, verify};
 use irscope::dialect::Dialects;
 use irscope::source::Diagnostic;
 use irscope::syntax;
@@ -59,6 +59,10 @@ fn what_jax_exports_in_each_wrapping() {
     let (text, problems) = decode(fixture("jax.mlirbc"));
     assert_eq!(problems, []);
     described(&text);
+    let (parsed, dialects) = crate::read(&text);
+    let ir = &parsed.ir;
+    let calls = Symbols::new(ir).call_graph(ir, &dialects, ir.parts()[0].root);
+    assert_eq!(calls[0].1.iter().map(|&op| symbol_name(ir, op).unwrap()).collect::<Vec<_>>(), ["<lambda>", "_where"]);
     expect_file!["../fixtures/bytecode/jax.decoded.mlir"].assert_eq(&text);
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     packed.write_all(&fixture("jax.mlirbc")).unwrap();

@@ -30,7 +30,7 @@ pub struct Rewrite {
     /// Rewrite nothing, and say why each pattern does or does not match the op on this line
     #[arg(long, value_name = "LINE", conflicts_with = "trace")]
     why: Option<u32>,
-    /// Print a lit test instead of the IR: of this pattern's first faulty step or else its first, or with --why of that op
+    /// Print a lit test instead of the IR: of this pattern's first faulty step or else its first, or of it at the line asked about
     #[arg(long, value_name = "PATTERN", conflicts_with = "trace")]
     test: Option<String>,
     /// Also compute ops whose operands are constants, and drop those that change nothing
