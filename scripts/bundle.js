@@ -19,7 +19,7 @@ await build({
   },
   define: { EXAMPLES: JSON.stringify(readExamples().map(({ name, ir, patterns }) => [name, ir, patterns].filter(Boolean))) },
   external: ["./app.js", "./platform.js"],
-  loader: { ".woff2": "file" },
+  loader: { ".woff2": "file", ".svg": "dataurl" },
   format: "esm",
 });
 // A plain script, which any page may load from another origin without CORS.

@@ -6,9 +6,10 @@ import path from "node:path";
 import { build } from "esbuild";
 import { drawGallery } from "./gallery.js";
 import { writeManual } from "./manual.js";
+import { bundleStandalone } from "./standalone.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
-/** Other pages name these, as they do api.js, offline.js and docs/. */
+/** Other pages name these, as they do api.js, offline.js, docs/ and examples/. */
 const ENTRY_POINTS = ["index.html", "embed.js", "icon.svg"];
 
 function listFiles() {
@@ -22,6 +23,7 @@ function hashOf(/** @type {string[]} */ files) {
   return hash.digest("hex").slice(0, 16);
 }
 
+await bundleStandalone(site);
 const release = hashOf(listFiles());
 const assets = `assets/${release}/`;
 const moved = readdirSync(site).filter((name) => !ENTRY_POINTS.includes(name));
@@ -33,6 +35,9 @@ writeFileSync(`${site}/index.html`, readFileSync(`${site}/index.html`, "utf8").r
 const options = { outdir: site, bundle: true, minify: true, logLevel: "warning" };
 
 await build({ ...options, entryPoints: { api: "www/api/index.ts" }, define: { ASSETS: JSON.stringify(assets) }, external: ["node:*"], format: "esm" });
+// The owner of a site lists examples of their own here.
+mkdirSync(`${site}/examples`);
+writeFileSync(`${site}/examples/index.json`, "[]\n");
 writeManual(`${site}/docs`, assets);
 await drawGallery(site, `${site}/${assets}gallery`);
 

@@ -1,5 +1,5 @@
 import start from "./app.js";
-import { assetUrl, assistKeyboard, embedding, loadDialogs } from "./platform.js";
+import { assetUrl, assistKeyboard, embedding, examplePaths, loadAddedExamples, loadDialogs } from "./platform.js";
 
 /** What the user does straight after the first picture has the network to itself for this many milliseconds. */
 const HEAD_START = 1500;
@@ -19,8 +19,14 @@ async function keepOffline(): Promise<void> {
   await navigator.serviceWorker.register("offline.js");
 }
 
+async function startWithExamples(): Promise<void> {
+  const [, example] = /^#example=(.*)/.exec(location.hash) ?? [];
+  if (example !== undefined && examplePaths(example).length === 0) await loadAddedExamples();
+  await start();
+}
+
 assistKeyboard();
-start().then(
+startWithExamples().then(
   // The palette is to be there before the first letter that is typed into it.
   () => void (embedding() ?? afterFirstPicture(() => void Promise.allSettled([loadDialogs(), keepOffline()]))),
   (error: unknown) => {

@@ -13,5 +13,6 @@ mod theme;
 pub use emphasis::{Emphasis, Mark, MarkKind, Removal};
 pub use painter::{FONT_FAMILY, Font, Painter, Stroke};
 pub use picture::{Picture, overview};
+pub(crate) use svg::to_lit_svg;
 pub use svg::{ir_to_svg, to_svg};
 pub use theme::{Color, Theme};

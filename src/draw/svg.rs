@@ -5,7 +5,8 @@ use std::fmt::{self, Display, Write};
 use super::{Color, Emphasis, FONT_FAMILY, Font, Painter, Picture, Stroke, Theme};
 use crate::dialect::Dialects;
 use crate::ir::Ir;
-use crate::layout::{Options, Point, Rect, Scene, View, curves, layout};
+use crate::layout::metrics::{SMALL_FONT, text_width};
+use crate::layout::{Options, Point, Rect, Scene, Tone, View, curves, layout};
 
 /// Lays out all parts of `ir`, and draws them as [`to_svg`] does.
 ///
@@ -24,20 +25,47 @@ pub fn ir_to_svg(ir: &Ir, dialects: &Dialects, options: Options, theme: Theme) -
 /// Whole scenes, one under another, as an SVG document. It has its own background, so it reads on a page of either
 /// theme.
 pub fn to_svg(scenes: &[Scene], theme: Theme) -> String {
-    let areas = || scenes.iter().filter(|scene| !scene.nodes.is_empty()).map(|scene| (scene, scene.bounds().grown(24)));
-    let width = areas().map(|(_, area)| area.width()).max().unwrap_or(1);
-    let height = areas().map(|(_, area)| area.height()).sum::<i32>().max(1);
+    let emphasis = &Emphasis::default();
+    let picture = |scene| Picture { scene, emphasis, theme, area: Scene::bounds(scene).grown(MARGIN), zoom: 1.0 };
+    document(&scenes.iter().filter(|scene| !scene.nodes.is_empty()).map(picture).collect::<Vec<_>>(), &[], theme)
+}
+
+/// One scene with what is lit in it, and under it a row for each colour of the `legend`.
+pub(crate) fn to_lit_svg(scene: &Scene, emphasis: &Emphasis, legend: &[(Tone, String)], theme: Theme) -> String {
+    let longest_flag = emphasis.flags.iter().map(|flag| &flag.2).chain(emphasis.values.iter().map(|value| &value.1));
+    let longest_flag = longest_flag.map(|label| text_width(label, SMALL_FONT)).max().unwrap_or(0);
+    let area = emphasis.ghost_rects().fold(scene.bounds(), Rect::union).grown(MARGIN);
+    // Flags and values stand to the left of what they are about.
+    let picture = Picture { scene, emphasis, theme, area: Rect { left: area.left - longest_flag, ..area }, zoom: 1.0 };
+    document(if scene.nodes.is_empty() { &[] } else { std::slice::from_ref(&picture) }, legend, theme)
+}
+
+const MARGIN: i32 = 24;
+const LEGEND_ROW: i32 = 18;
+
+fn document(pictures: &[Picture], legend: &[(Tone, String)], theme: Theme) -> String {
+    let legend_widths = legend.iter().map(|(_, label)| text_width(label, SMALL_FONT) + LEGEND_ROW + 2 * MARGIN);
+    let width = pictures.iter().map(|it| it.area.width()).chain(legend_widths).max().unwrap_or(1);
+    let legend_height = if legend.is_empty() { 0 } else { LEGEND_ROW * legend.len() as i32 + MARGIN };
+    let height = (pictures.iter().map(|it| it.area.height()).sum::<i32>() + legend_height).max(1);
     let mut svg = Svg(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" font-family=\"{FONT_FAMILY}\" style=\"font-variant-ligatures:none\">\n",
     ));
     svg.rect(Rect::new(0, 0, width, height), 0, Some(theme.background()), None);
     let mut top = 0;
-    for (scene, area) in areas() {
+    for picture in pictures {
+        let area = picture.area;
         svg.put(format_args!("<g transform=\"translate({} {})\">\n", -area.left, top - area.top));
-        Picture { scene, emphasis: &Emphasis::default(), theme, area, zoom: 1.0 }.paint(&mut svg);
+        picture.paint(&mut svg);
         svg.0.push_str("</g>\n");
         top += area.height();
+    }
+    for (tone, label) in legend {
+        svg.rect(Rect::new(MARGIN, top, 10, 10), 5, Some(theme.tone(*tone)), None);
+        let font = Font { color: theme.ink(), size: SMALL_FONT, bold: false };
+        svg.text(Point::new(MARGIN + LEGEND_ROW, top + 9), label, font);
+        top += LEGEND_ROW;
     }
     svg.0 + "</svg>\n"
 }

@@ -2,13 +2,14 @@
 
 use super::json::Numbering;
 use crate::ir::{BlockId, Def, Ir, OpId, ValueId};
+use rustc_hash::FxHashSet;
 use std::fmt::Write;
 
 /// Longer labels are cut with `…`.
 const LONGEST_LABEL: usize = 120;
 
 /// The user's text as part of an HTML-like label, in which it stays text.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut out = String::new();
     for (count, c) in text.chars().enumerate() {
         match c {
@@ -44,13 +45,16 @@ struct Writer<'a> {
 
 /// The graph in Graphviz's language, with a cluster for each region.
 pub fn to_dot(ir: &Ir) -> String {
+    to_dot_of(ir, None)
+}
+
+/// The same for `only` those ops, among which are all that hold one of them.
+pub fn to_dot_of(ir: &Ir, only: Option<&FxHashSet<OpId>>) -> String {
     let header = "digraph ir {\ncompound=true\ngraph [fontname=Helvetica, fontsize=11, labeljust=l, style=rounded, color=gray60]\n\
         node [shape=plain, fontname=monospace, fontsize=11]\nedge [fontname=monospace, fontsize=9, arrowsize=0.6]\n";
-    let mut writer = Writer { ir, numbers: Numbering::new(ir), out: header.into(), clusters: 0 };
-    for part in ir.parts() {
-        part.outside.iter().for_each(|&value| writer.value_node(value));
-        writer.op(part.root);
-    }
+    let mut writer = Writer { ir, numbers: Numbering::new(ir, only), out: header.into(), clusters: 0 };
+    writer.numbers.outside.clone().into_iter().for_each(|value| writer.value_node(value));
+    ir.parts().iter().for_each(|part| writer.op(part.root));
     ir.all_ops().for_each(|op| writer.edges(op));
     writer.out + "}\n"
 }
@@ -78,6 +82,7 @@ impl Writer<'_> {
 
     fn op(&mut self, op: OpId) {
         let ir = self.ir;
+        let Some(&number) = self.numbers.ops.get(op) else { return };
         let symbol = ir.attr(op, "sym_name").and_then(|name| ir.context.as_str(name)).map(|name| format!(" @{name}"));
         let callee = || {
             ir.attr(op, "callee")
@@ -92,7 +97,7 @@ impl Writer<'_> {
             "<table style=\"{style}\" cellborder=\"0\" cellspacing=\"0\">{operands}<tr><td><b>{} </b></td></tr>{results}</table>",
             escape(&title)
         );
-        let node = format!("op{} [label=<{table}>]\n", self.numbers.ops[op]);
+        let node = format!("op{number} [label=<{table}>]\n");
         if ir.blocks_of(op).next().is_none() {
             return self.out.push_str(&node);
         }
@@ -118,10 +123,12 @@ impl Writer<'_> {
 
     fn edges(&mut self, op: OpId) {
         let ir = self.ir;
-        let user = self.numbers.ops[op];
+        let Some(&user) = self.numbers.ops.get(op) else { return };
         for (index, value) in ir[op].operands().enumerate() {
             let source = match ir[value].def() {
-                Def::Result(op, result) => self.numbers.ops.get(op).map(|op| format!("op{op}:r{result}:s")),
+                Def::Result(op, result) if self.numbers.ops.contains_key(op) => {
+                    Some(format!("op{}:r{result}:s", self.numbers.ops[op]))
+                }
                 _ => self.numbers.values.get(value).map(|value| format!("v{value}")),
             };
             let ty = ir[value].ty().map_or("?".into(), |ty| escape(&ir.context.quoted_type(ty)));
@@ -131,7 +138,7 @@ impl Writer<'_> {
         }
         for block in ir[op].successors().iter().map(|successor| &ir[successor.block]) {
             let argument = block.args().first().map(|&value| format!("v{}", self.numbers.values[value]));
-            if let Some(target) = argument.or_else(|| Some(format!("op{}", self.numbers.ops[block.first()?]))) {
+            if let Some(target) = argument.or_else(|| Some(format!("op{}", self.numbers.ops.get(block.first()?)?))) {
                 let label = escape(block.label().map_or("", |label| &ir[label]));
                 _ = writeln!(self.out, "op{user} -> {target} [style=dashed, label=< {label}>]");
             }

@@ -3,6 +3,7 @@
 use crate::ir::{AttrId, BlockId, Frame, Ir, OpId, ValueId};
 use crate::source::{Diagnostic, LineIndex, Severity, Span};
 use crate::syntax::Parsed;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use slotmap::SecondaryMap;
 use std::collections::BTreeMap;
@@ -105,14 +106,16 @@ pub(super) struct Numbering {
     /// Within its region.
     pub blocks: SecondaryMap<BlockId, usize>,
     pub value_order: Vec<ValueId>,
+    /// The last of those, which no numbered op defines.
+    pub outside: Vec<ValueId>,
 }
 
 impl Numbering {
-    pub fn new(ir: &Ir) -> Self {
+    pub fn new(ir: &Ir, only: Option<&FxHashSet<OpId>>) -> Self {
         let mut ops = SecondaryMap::new();
         let mut blocks = SecondaryMap::new();
         let mut value_order = Vec::new();
-        for (index, op) in ir.all_ops().enumerate() {
+        for (index, op) in ir.all_ops().filter(|op| only.is_none_or(|only| only.contains(op))).enumerate() {
             ops.insert(op, index);
             value_order.extend(ir[op].results());
             for (index, &block) in ir[op].regions().iter().flat_map(|&region| ir[region].blocks().iter().enumerate()) {
@@ -120,25 +123,41 @@ impl Numbering {
                 value_order.extend(ir[block].args());
             }
         }
-        value_order.extend(ir.parts().iter().flat_map(|part| &part.outside));
-        let values = value_order.iter().enumerate().map(|(index, &value)| (value, index)).collect();
-        Numbering { ops, values, blocks, value_order }
+        let mut values: SecondaryMap<_, _> = value_order.iter().copied().zip(0..).collect();
+        let mut outside = Vec::new();
+        let wanted: Vec<_> = match only {
+            Some(_) => ir.all_ops().filter(|&op| ops.contains_key(op)).flat_map(|op| ir[op].operands()).collect(),
+            None => ir.parts().iter().flat_map(|part| &part.outside).copied().collect(),
+        };
+        for value in wanted {
+            if !values.contains_key(value) {
+                values.insert(value, value_order.len());
+                value_order.push(value);
+                outside.push(value);
+            }
+        }
+        Numbering { ops, values, blocks, value_order, outside }
     }
 }
 
 impl Graph {
     /// Numbers the ops and values of a reading.
     pub fn new(parsed: &Parsed) -> Self {
+        Graph::of(parsed, None)
+    }
+
+    /// The same for `only` those ops, among which are all that hold one of them.
+    pub(crate) fn of(parsed: &Parsed, only: Option<&FxHashSet<OpId>>) -> Self {
         let ir = &parsed.ir;
         let lines = LineIndex::new(&parsed.text);
-        let numbers = Numbering::new(&parsed.ir);
+        let numbers = Numbering::new(ir, only);
         let position =
             |span: Option<Span>| span.map(|span| lines.position(span.start)).map(|at| (at.line, at.col)).unzip();
         let indices =
             |values: &mut dyn Iterator<Item = ValueId>| values.filter_map(|v| numbers.values.get(v).copied()).collect();
         let block = |&block: &BlockId| GraphBlock {
             args: indices(&mut ir[block].args().iter().copied()),
-            ops: ir.ops_in(block).map(|op| numbers.ops[op]).collect(),
+            ops: ir.ops_in(block).filter_map(|op| numbers.ops.get(op).copied()).collect(),
         };
         let frames = |location: Option<AttrId>| location.map(|it| ir.context.frames(it)).unwrap_or_default();
         let op = |id: OpId| {
@@ -171,7 +190,7 @@ impl Graph {
         };
         let diagnostics = parsed.diagnostics.iter().map(|diagnostic| GraphDiagnostic::new(diagnostic, &lines));
         Graph {
-            ops: ir.all_ops().map(op).collect(),
+            ops: ir.all_ops().filter(|&op| numbers.ops.contains_key(op)).map(op).collect(),
             values: numbers.value_order.iter().map(value).collect(),
             diagnostics: diagnostics.collect(),
         }

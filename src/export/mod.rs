@@ -6,8 +6,11 @@
 //! assert_eq!(graph.values[graph.ops[2].operands[0]].ty.as_deref(), Some("i8"));
 //! ```
 
+mod calls;
 mod dot;
 mod json;
 
+pub(crate) use calls::CallGraph;
 pub use dot::to_dot;
+pub(crate) use dot::to_dot_of;
 pub use json::{Graph, GraphBlock, GraphDiagnostic, GraphOp, GraphValue};

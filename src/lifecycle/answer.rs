@@ -66,6 +66,9 @@ impl<H> Lifecycle<H> {
     /// Starts the full worker, tells it what the last one knew, and goes on with the job that that handed back.
     pub(super) fn change_to_full_worker(&mut self, message: H, settings: Settings) {
         let job = self.worker.queue.answered();
+        if self.setup.lacks_full_worker {
+            return self.do_without_full_worker(job.has_patterns);
+        }
         if job.reads == Reads::Nothing && !job.has_patterns && !job.is_obsolete && self.opening().is_none() {
             // The step, the selection and the view stay as they are, so the light worker is first asked for them.
             self.worker.queue.push_front(Job::Again(message), job);
@@ -95,6 +98,19 @@ impl<H> Lifecycle<H> {
         // Patterns have just been sent as they are now.
         let is_needed = !job.is_obsolete && !job.has_patterns;
         self.worker.queue.take_over(is_needed.then_some((Job::Again(message), job)), earlier);
+    }
+
+    fn do_without_full_worker(&mut self, has_patterns: bool) {
+        if has_patterns {
+            // Earlier patterns must not run in the name of those in the editor.
+            self.send(Request::Stepping(Command::Patterns(String::new())));
+        }
+        if !matches!(self.choice.stage, Stage::Loading(_)) {
+            self.choice.stage = Stage::Done;
+        }
+        let text = "This file was made without the part of irscope that reads TableGen, C++ and bytecode, and \
+                    evaluates ops. Export a saved document, and open that in the playground.";
+        self.notify(text, None);
     }
 
     fn hand_over(&mut self, state: Box<State>) {

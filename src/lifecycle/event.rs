@@ -125,6 +125,8 @@ pub enum Address {
     Link(String),
     /// A link that this tab put there itself before it was reloaded. The tab's draft is newer.
     Shared(String),
+    /// An earlier entry of the browser's history, with the id of the draft that it showed, if it had one.
+    Visited(Option<String>),
     Example(Vec<Remote>),
     File(Remote),
     /// With a sentence that says why.

@@ -23,6 +23,7 @@ pub use event::{
 pub use state::{Lifecycle, Settings, Setup};
 
 use crate::workspace::Request;
+use crate::workspace::stepping::Command;
 use event::Source;
 use state::{Patterns, Stage, WorkerStatus};
 
@@ -117,6 +118,10 @@ impl<H> Lifecycle<H> {
             self.sync_worker(settings);
         } else if self.worker.status != WorkerStatus::Current || !self.document.typing.is_empty() {
             return;
+        }
+        if matches!(request, Request::Stepping(Command::Break(_))) && !self.document.has_draft {
+            // Without a draft, a reload would forget it.
+            self.save(SaveReason::Opened);
         }
         self.send(request);
     }

@@ -6,7 +6,7 @@ use super::event::{
 use super::inputs::{Sorted, could_be_ir};
 use super::queue::Reads;
 use super::state::{Lifecycle, Opening, Patterns, Settings, Stage, WorkerStatus};
-use crate::link::State;
+use crate::link::{self, State};
 use crate::patterns::Language;
 use crate::workspace::sharing::Transfer;
 use crate::workspace::stepping::Command;
@@ -41,6 +41,9 @@ impl<H> Lifecycle<H> {
                 self.load_draft(DraftChoice::Own);
                 self.choice.stage = Stage::Loading(Some(fragment));
             }
+            Address::Visited(_) if self.setup.is_embedded => {}
+            Address::Visited(Some(id)) => self.load_draft(DraftChoice::Id(id)),
+            Address::Visited(None) => self.fetch(Source::Sample, self.setup.sample.clone()),
             Address::Example(files) => self.fetch(Source::Example, files),
             Address::File(remote) if remote.host.is_some() => {
                 self.choose_new(Source::Url);
@@ -115,14 +118,17 @@ impl<H> Lifecycle<H> {
 
     pub(super) fn host_opened(&mut self, state: State) {
         self.choose_new(Source::Host);
-        self.restore(state, None);
-        if std::mem::take(&mut self.document.is_private) {
-            self.emit(Effect::ClearUndoHistory);
+        match link::is_document(state.ir.as_bytes()) {
+            true => self.decode(Request::Open(state.ir.into()), Source::Host),
+            false => self.decoded(state, Source::Host),
         }
     }
 
     pub(super) fn decoded(&mut self, state: State, source: Source) {
         self.restore(state, None);
+        if source == Source::Host && std::mem::take(&mut self.document.is_private) {
+            self.emit(Effect::ClearUndoHistory);
+        }
         self.save_opened(source);
     }
 

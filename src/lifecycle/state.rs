@@ -17,8 +17,11 @@ pub type Settings<'a> = &'a dyn Fn() -> State;
 pub struct Setup {
     /// The files that a first visit shows.
     pub sample: Vec<Remote>,
+    /// In another page, or as one HTML file. Neither keeps drafts.
     pub is_embedded: bool,
     pub is_read_only: bool,
+    /// It is an HTML file that was exported with the light worker alone.
+    pub lacks_full_worker: bool,
 }
 
 pub struct Lifecycle<H> {

@@ -9,13 +9,14 @@
 //! ```
 
 mod checksum;
+pub mod html;
 mod places;
 mod replay;
 mod state;
 
 pub(crate) use places::Places;
 pub(crate) use replay::{record, replay};
-pub use state::{Choice, Evaluation, Focus, History, Pass, Place, State, Stop, Viewport};
+pub use state::{Breakpoints, Choice, Evaluation, Focus, History, Pass, Place, State, Stop, Viewport};
 
 use std::fmt;
 use std::io::Write;

@@ -52,6 +52,12 @@ pub struct State {
     /// What is selected.
     #[serde(skip_serializing_if = "is_default")]
     pub selection: Option<Place>,
+    /// The ops that are selected together, if there are several.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gathered: Vec<Place>,
+    /// Where a run pauses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub breakpoints: Breakpoints,
     /// Where the picture is looked at.
     #[serde(skip_serializing_if = "is_default")]
     pub viewport: Option<Viewport>,
@@ -76,6 +82,22 @@ pub struct State {
     /// The function whose values are shown, and its inputs.
     #[serde(skip_serializing_if = "is_default")]
     pub evaluation: Option<Evaluation>,
+}
+
+/// Where a run pauses.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Breakpoints {
+    /// By name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub patterns: Vec<String>,
+    /// In the text before any step, since a step may have erased them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub written: Vec<Place>,
+    /// Ops that a step has made, in the text at the step that is shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub made: Vec<Place>,
 }
 
 /// A function and the inputs that it is evaluated on.

@@ -1,7 +1,8 @@
 //! The fragment in the address bar.
 
 use gloo::utils::window;
-use wasm_bindgen::JsValue;
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
 use super::platform::example;
@@ -10,25 +11,51 @@ use crate::lifecycle::{Address, Remote};
 /// Browsers refuse a longer address.
 const LONGEST_ADDRESS: usize = 2_000_000;
 
-/// The state of a history entry whose fragment Share has put there.
-const SHARED: &str = "irscope: shared";
+/// What www/platform/history.ts notes in an entry of the browser's history.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    /// Share has put its fragment there.
+    is_shared: bool,
+    draft: Option<String>,
+}
+
+#[wasm_bindgen(raw_module = "./platform.js")]
+extern "C" {
+    /// Gives what was noted of the present entry, and notes that it has been visited, and is not one of Share's.
+    #[wasm_bindgen(js_name = enterEntry)]
+    fn enter_entry() -> JsValue;
+
+    /// Makes no new entry.
+    #[wasm_bindgen(js_name = replaceFragment)]
+    fn replace_fragment(fragment: &str, is_shared: bool);
+}
+
+fn entry() -> Option<Entry> {
+    serde_wasm_bindgen::from_value(enter_entry()).ok()
+}
 
 fn decoded(text: &str) -> String {
     js_sys::decode_uri_component(text).map_or_else(|_| text.to_owned(), String::from)
 }
 
 pub(super) fn at_load() -> Address {
-    let is_shared = window().history().and_then(|history| history.state()).is_ok_and(|state| state == SHARED);
+    let is_shared = entry().is_some_and(|entry| entry.is_shared);
     match current() {
-        Address::Link(fragment) if is_shared => Address::Shared(fragment),
+        Address::Link(fragment) if is_shared => {
+            replace_fragment(&fragment, true);
+            Address::Shared(fragment)
+        }
         address => address,
     }
 }
 
 /// A link that the user has gone back to is one like any other, also after a reload.
 pub(super) fn after_change() -> Address {
-    _ = window().history().and_then(|history| history.replace_state(&JsValue::NULL, ""));
-    current()
+    match (current(), entry()) {
+        (Address::Nothing, Some(entry)) => Address::Visited(entry.draft),
+        (address, _) => address,
+    }
 }
 
 fn current() -> Address {
@@ -74,19 +101,16 @@ pub(super) fn fits(fragment: &str) -> bool {
 }
 
 pub(super) fn clear() {
-    replace_fragment("", JsValue::NULL);
+    replace_fragment("", false);
 }
 
 pub(super) fn show_link(fragment: &str) {
-    if fits(fragment) { replace_fragment(fragment, SHARED.into()) } else { clear() }
+    if fits(fragment) { replace_fragment(fragment, true) } else { clear() }
 }
 
-/// Makes no entry in the browser's history.
-fn replace_fragment(fragment: &str, state: JsValue) {
-    let href = window().location().href().unwrap_or_default();
-    let (page, old) = href.split_once('#').unwrap_or((&href, ""));
-    if !old.is_empty() || !fragment.is_empty() {
-        let href = if fragment.is_empty() { page.to_owned() } else { format!("{page}#{fragment}") };
-        _ = window().history().and_then(|history| history.replace_state_with_url(&state, "", Some(&href)));
-    }
+/// Whether this address means nothing on another machine.
+pub(super) fn is_loopback() -> bool {
+    let host = window().location().hostname().unwrap_or_default();
+    let is_number = host.starts_with("127.") && !host.contains(char::is_alphabetic);
+    is_number || matches!(&*host, "localhost" | "[::1]" | "0.0.0.0") || host.ends_with(".localhost")
 }

@@ -3,9 +3,8 @@
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
-use super::files;
 use super::page::{self, Feature, Group, Msg, Page};
-use super::platform::asset_url;
+use super::platform::{fetch_full_worker, is_standalone};
 use super::reproducer::copy_test;
 use super::widgets::{Icon, Menu, counted, menu_item};
 use crate::lifecycle::Change;
@@ -58,7 +57,7 @@ const NEXT: page::Command = page::Command::new("Go to a step that differs", |pag
 });
 
 async fn download() -> Msg {
-    let is_there = files::fetch(&asset_url("worker-full_bg.wasm")).await.is_ok();
+    let is_there = wasm_bindgen_futures::JsFuture::from(fetch_full_worker()).await.is_ok();
     Msg::run(move |page| {
         let mut checks = page.get_mut::<Checks>();
         checks.download = if is_there { Download::Done } else { Download::Failed };
@@ -143,7 +142,10 @@ impl Checks {
                 <Menu {label} right=true>
                     {for self.shown().map(details)}
                     if self.download == Download::Failed {
-                        <p class="check-words">{"The evaluator could not be fetched. Switch checking off and on to try again."}</p>
+                        <p class="check-words">{match is_standalone() {
+                            true => "This file was made without the evaluator.",
+                            false => "The evaluator could not be fetched. Switch checking off and on to try again.",
+                        }}</p>
                     }
                     <p class="menu-heading">{format!("{checked} of {} looked at. A check tries inputs, and proves nothing.", counted(self.steps, "step"))}</p>
                     {page.menu_items(&[NEXT, SWITCH])}

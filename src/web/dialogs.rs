@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::notice::say;
 use super::page::{Command, Feature, Group, Msg, Page, Sender, Slot};
-use super::platform::embedding;
+use super::platform::{embedding, is_standalone};
 
 #[wasm_bindgen(raw_module = "./platform.js")]
 extern "C" {
@@ -22,14 +22,15 @@ extern "C" {
 
 pub(super) const PALETTE: Command = Command::new("Command palette", |_| dialog("palette")).on("Mod+K");
 pub(super) const KEYS: Command = Command::new("Keyboard shortcuts", |_| dialog("sheet")).on("?");
-pub(super) const EXAMPLES: Command = Command::new("Examples", |_| dialog("gallery")).on("E");
+pub(super) const EXAMPLES: Command =
+    Command::new("Examples", |_| dialog("gallery").filter(|_| !is_standalone())).on("E");
 
 pub(super) struct Dialogs;
 
 impl Feature for Dialogs {
     fn view(&self, slot: Slot, page: &Page) -> Html {
         html! {
-            if slot == Slot::TopBarStart {
+            if slot == Slot::TopBarStart && !is_standalone() {
                 <button class="button" aria-haspopup="dialog" onclick={EXAMPLES.callback(page)}>{"Examples"}</button>
             }
         }

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::notice::say;
 use super::page::{Action, Feature, LifecycleEvent, Page, Sender, Slot};
-use super::platform::{embedding, js_function, to_js};
+use super::platform::{embedding, is_standalone, js_function, to_js};
 use super::texts::Texts;
 use super::widgets::{Icon, Menu, menu_heading, use_selected_input};
 use crate::lifecycle::{DraftChoice, SaveReason, Ticket};
@@ -68,7 +68,7 @@ struct Row {
 }
 
 pub(super) struct Drafts {
-    /// An embedded playground never touches the reader's drafts.
+    /// An embedded playground or an exported file never touches the reader's drafts.
     store: Option<DraftStore>,
     status: Status,
     /// The id of the draft whose name is being typed.
@@ -90,7 +90,7 @@ enum DraftAction {
 impl Drafts {
     pub fn new(sender: &Sender) -> Self {
         let on_status = sender.batch_callback(|status: Result<Status, String>| status.map(StatusChanged));
-        let store = embedding().is_none().then(|| DraftStore::new(js_function(on_status)));
+        let store = (embedding().is_none() && !is_standalone()).then(|| DraftStore::new(js_function(on_status)));
         Drafts { store, status: Status::default(), renaming: None }
     }
 

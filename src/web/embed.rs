@@ -8,7 +8,8 @@ use super::graph::Graph;
 use super::inspector::Inspector;
 use super::notice::say;
 use super::page::{Feature, LifecycleEvent, Msg, Page, Sender, Slot};
-use super::platform::{embedding, js_function, to_js};
+use super::passes::LogView;
+use super::platform::{embedding, icon_url, js_function, to_js};
 use super::stepping::{self, Stepper};
 use super::texts::Texts;
 use super::theme::SetTheme;
@@ -17,7 +18,7 @@ use crate::link::State;
 use crate::source::Position;
 use crate::workspace::sharing::{Purpose, Transfer};
 use crate::workspace::stepping::{Goal, Moment};
-use crate::workspace::{Request, TextKind};
+use crate::workspace::{Request, TextKind, passes};
 
 #[wasm_bindgen(raw_module = "./platform.js")]
 extern "C" {
@@ -28,6 +29,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn edited(this: &Frame, ir: &str, patterns: &str);
+
+    #[wasm_bindgen(method)]
+    fn failed(this: &Frame, message: &str);
 
     #[wasm_bindgen(method)]
     fn report(this: &Frame, report: JsValue);
@@ -64,7 +68,11 @@ pub(super) struct Embed {
 fn message(request: Result<HostRequest, String>) -> Msg {
     match request {
         Ok(HostRequest::Open(state)) => LifecycleEvent::HostOpened(state).into(),
-        Ok(HostRequest::Go(step)) => stepping::go(Goal::At(Moment::applied(step as usize))).into(),
+        Ok(HostRequest::Go(step)) => Msg::run(move |page| {
+            // The text may still be on its way. Of these two, the worker passes over the one that does not apply to it.
+            page.send(stepping::go(Goal::At(Moment::applied(step as usize))));
+            page.send(passes::Command::Go(step as usize));
+        }),
         Ok(HostRequest::Select(position)) => Request::Transfer(Transfer::SelectAt(position)).into(),
         Ok(HostRequest::Theme(name)) => SetTheme::named(&name).into(),
         Err(reason) => say(format!("Not opened: {reason}")).into(),
@@ -74,6 +82,12 @@ fn message(request: Result<HostRequest, String>) -> Msg {
 impl Embed {
     pub fn new(sender: &Sender) -> Self {
         Embed { frame: embedding().map(|_| Frame::new(js_function(sender.callback(message)))) }
+    }
+
+    /// A notice while nothing is open says why not.
+    pub fn tell_of_notice(&self, text: &str, page: &Page) {
+        let is_due = page.lifecycle().name().is_empty() && !page.lifecycle().is_private();
+        self.frame.as_ref().filter(|_| is_due).inspect(|frame| frame.failed(text));
     }
 
     pub fn tell_of_edit(&self, page: &Page) {
@@ -87,7 +101,7 @@ impl Feature for Embed {
         html! {
             if slot == Slot::Floating && self.frame.is_some() {
                 <button class="button open-full" onclick={page.callback(|_| LifecycleEvent::Capture(Purpose::Open))}>
-                    <img src="icon.svg" width="16" height="16" alt="" />
+                    <img src={icon_url()} width="16" height="16" alt="" />
                     {"Open in playground"}
                 </button>
             }
@@ -101,9 +115,11 @@ impl Feature for Embed {
         }
         let Some(bounds) = page.get::<Graph>().bounds().filter(|_| !page.lifecycle().is_graph_stale()) else { return };
         let stepper = page.get::<Stepper>();
+        let in_log = page.get::<LogView>().status.as_ref().map(|log| (log.step, log.steps));
+        let (step, steps) = in_log.unwrap_or((stepper.status.moment.position(), stepper.status.found));
         frame.report(to_js(&Report {
-            step: stepper.status.moment.position(),
-            steps: stepper.status.found,
+            step,
+            steps,
             selection: page.get::<Inspector>().selection().map(|inspection| &*inspection.title),
             lines: page.get::<Texts>().editor(TextKind::Ir).lines(),
             picture: [bounds.width(), bounds.height()],

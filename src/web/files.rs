@@ -14,17 +14,13 @@ use crate::source::{MAX_INPUT_BYTES, too_large};
 use crate::workspace::HEAD_BYTES;
 
 /// Fetches a file of this site, or one that the user has asked for. No other host gets a cookie or a referrer.
-pub(super) async fn fetch(url: &str) -> Result<Vec<u8>, String> {
+async fn fetch(url: &str) -> Result<Vec<u8>, String> {
     let unreachable = |_| "its host cannot be reached, or does not let other sites read it (CORS)".to_owned();
     let response = Request::get(url).referrer_policy(ReferrerPolicy::SameOrigin).send().await.map_err(unreachable)?;
     if !response.ok() {
         return Err(format!("{url} gave status {}", response.status()));
     }
     response.binary().await.map_err(|error| error.to_string())
-}
-
-pub(super) async fn fetch_text(url: &str) -> Result<String, String> {
-    String::from_utf8(fetch(url).await?).map_err(|_| format!("{url} is not text"))
 }
 
 /// A slice at a time, so that only one whole copy is ever held.

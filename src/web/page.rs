@@ -200,7 +200,7 @@ impl Page {
 
     /// The document's name without its extensions, to name a download by.
     pub fn file_stem(&self) -> String {
-        self.lifecycle().name().split('.').next().unwrap_or_default().into()
+        crate::workspace::file_stem(self.lifecycle().name()).into()
     }
 
     pub fn slot(&self, slot: Slot) -> Html {

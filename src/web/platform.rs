@@ -23,7 +23,25 @@ extern "C" {
 
     /// The URL of a file of this release.
     #[wasm_bindgen(js_name = assetUrl)]
-    pub(super) fn asset_url(path: &str) -> String;
+    fn asset_url(path: &str) -> String;
+
+    /// Brings the full worker into the browser's cache, or fails.
+    #[wasm_bindgen(js_name = fetchFullWorker)]
+    pub(super) fn fetch_full_worker() -> Promise;
+
+    #[wasm_bindgen(js_name = iconUrl)]
+    pub(super) fn icon_url() -> String;
+
+    /// Whether the playground is one exported HTML file.
+    #[wasm_bindgen(js_name = isStandalone)]
+    pub(super) fn is_standalone() -> bool;
+
+    /// The saved document that such a file holds.
+    #[wasm_bindgen(js_name = packedDocument)]
+    pub(super) fn packed_document() -> Option<String>;
+
+    #[wasm_bindgen(js_name = lacksFullWorker)]
+    pub(super) fn lacks_full_worker() -> bool;
 
     #[wasm_bindgen(js_name = examplePaths)]
     fn example_paths(name: Option<&str>) -> Vec<String>;

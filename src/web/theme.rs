@@ -2,6 +2,7 @@
 
 use gloo::events::EventListener;
 use gloo::utils::{document_element, window};
+use wasm_bindgen::prelude::*;
 use web_sys::MediaQueryList;
 use yew::prelude::*;
 
@@ -17,6 +18,15 @@ const THEMES: &[Command] = &[
     Command::choice("Light", |page| choice(page, Some(Theme::Light))),
     Command::choice("Dark", |page| choice(page, Some(Theme::Dark))),
 ];
+
+#[wasm_bindgen(raw_module = "./platform.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = storedTheme)]
+    fn stored_theme() -> String;
+
+    #[wasm_bindgen(js_name = storeTheme)]
+    fn store_theme(name: &str);
+}
 
 pub(super) struct Appearance {
     /// `None` follows the system.
@@ -42,7 +52,7 @@ impl Appearance {
         let system_is_dark = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let render = sender.callback(|()| Msg::run(|_| {}));
         let listen = |query: &MediaQueryList| EventListener::new(query, "change", move |_| render.emit(()));
-        embedding().inspect(|embedding| sender.send(SetTheme::named(&embedding.theme)));
+        sender.send(SetTheme::named(&embedding().map_or_else(stored_theme, |embedding| embedding.theme)));
         Appearance { chosen: None, _listener: system_is_dark.as_ref().map(listen), system_is_dark }
     }
 
@@ -59,6 +69,7 @@ impl Action for SetTheme {
         appearance.chosen = self.0;
         let name = NAMES.into_iter().find(|it| Some(it.0) == self.0).map_or("system", |it| it.1);
         _ = document_element().set_attribute("data-theme", name);
+        store_theme(name);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::draw::{Theme, to_svg};
 use crate::eval::{Effort, Verdict};
 use crate::ir::OpId;
 use crate::layout::{self, Describer, Spelled, View, layout_with_text};
-use crate::link::State;
+use crate::link::{self, Pass, State};
 use crate::passes::{FEWEST_DUMPS, Log};
 use crate::patterns::Language;
 use crate::rewrite::{self, EndKind, Patterns, Step, Timeline, Verdicts};
@@ -76,6 +76,23 @@ pub fn shareable(mut state: State, dialects: &Dialects) -> State {
         }
     };
     state.without_other_output()
+}
+
+/// `state` after that many steps of its patterns, or at that pass of its log; at the last if there are fewer.
+pub fn at_step(mut state: State, dialects: &Dialects, step: usize) -> State {
+    match Log::new(state.ir.clone(), FEWEST_DUMPS) {
+        Ok(log) => state.pass = Some(Pass { step: step.clamp(1, log.runs().len().max(1)), base: None }),
+        Err(text) => {
+            let patterns = Patterns::compile(&state.patterns, dialects);
+            let mut job = Rewrite::new(syntax::read(text, dialects), dialects, patterns, state.driver.clone());
+            let can_start = job.can_start();
+            let Rewrite { parsed, timeline, .. } = &mut job;
+            while can_start && timeline.steps().len() < step && timeline.step(&mut parsed.ir) {}
+            let reached = timeline.steps().len();
+            state.history = link::record(timeline, &mut parsed.ir, &parsed.text, dialects, reached);
+        }
+    }
+    state
 }
 
 /// A pattern as it is written. A C++ template is one, however many patterns are made of it.

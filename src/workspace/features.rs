@@ -159,8 +159,7 @@ impl Request {
                 needs_full_build(&state.patterns) || state.driver.fold || state.evaluation.is_some()
             }
             Request::Stepping(stepping::Command::Options(options)) => options.fold,
-            // A breakpoint would not outlast the change of workers that the first check brings.
-            Request::Stepping(stepping::Command::Check | stepping::Command::Break(_) | stepping::Command::Test(_))
+            Request::Stepping(stepping::Command::Check | stepping::Command::Test(_))
             | Request::Passes(passes::Command::Bisect)
             | Request::Running(_) => true,
             _ => false,

@@ -47,3 +47,10 @@ impl FileKind {
         if is_patterns { FileKind::Patterns } else { FileKind::Ir }
     }
 }
+
+/// What to call the exports of a document: its name without the endings that only tell its format.
+pub fn file_stem(name: &str) -> &str {
+    let strip = |name: &'_ str, ending: &str| name.strip_suffix(ending).filter(|it| !it.is_empty()).map(str::len);
+    let endings = [".gz", ".irscope", ".txt", ".log", ".mlirbc", ".mlir"];
+    endings.iter().fold(name, |name, ending| &name[..strip(name, ending).unwrap_or(name.len())])
+}

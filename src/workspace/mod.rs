@@ -43,6 +43,6 @@ mod view;
 pub use dispatch::{NeedsTables, Workspace};
 pub use features::{Request, Response};
 pub use inspector::{Attribute, Inspection, Row, Section};
-pub use kind::{FileKind, HEAD_BYTES};
+pub use kind::{FileKind, HEAD_BYTES, file_stem};
 pub use messages::{Camera, Drawing, Finder, Link, Marks, Pick, Problem, TextKind, TextMark};
 pub use sizes::{Sizes, Total};

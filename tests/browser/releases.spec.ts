@@ -22,7 +22,7 @@ async function deployment() {
 const cached = (page: Page) => page.evaluate(async () => navigator.serviceWorker.controller && (await caches.keys()).map((name) => name.split(" ").at(-1)));
 
 test("only the documented entry points keep their names from release to release", () => {
-  expect(readdirSync("dist").filter((name) => name !== "types")).toEqual(["api.js", "assets", "docs", "embed.js", "icon.svg", "index.html", "offline.js"]);
+  expect(readdirSync("dist").filter((name) => name !== "types")).toEqual(["api.js", "assets", "docs", "embed.js", "examples", "icon.svg", "index.html", "offline.js"]);
   expect(readdirSync("dist/assets")).toEqual([expect.stringMatching(/^[0-9a-f]{16}$/)]);
 });
 

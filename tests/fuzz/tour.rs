@@ -89,6 +89,6 @@ pub fn visit(mut state: State) {
     for purpose in [Purpose::Save, Purpose::ShareFunction] {
         page.send(Request::Transfer(Transfer::Capture(state.clone().into(), None, purpose)));
     }
-    page.send(Request::Transfer(Transfer::Export(Export { format: Format::Svg, only_selection: true, dark: true })));
+    page.send(Request::Transfer(Transfer::Export(Export::new(Format::Svg, true))));
     page.command([Command::Unfork, Command::Adopt]);
 }

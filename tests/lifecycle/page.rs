@@ -47,7 +47,7 @@ impl Page {
     pub fn new(is_embedded: bool) -> Self {
         let sample = vec![remote("sample.mlir", "t.sample"), remote("sample.pdll", "Pattern => erase op<t.sample>;")];
         Page {
-            lifecycle: Lifecycle::new(Setup { sample, is_embedded, is_read_only: false }),
+            lifecycle: Lifecycle::new(Setup { sample, is_embedded, ..Setup::default() }),
             ir: String::new(),
             patterns: String::new(),
             ops: 0,

@@ -250,7 +250,7 @@ fn a_function_goes_with_the_aliases_that_it_needs() {
 fn an_op_is_exported_with_its_neighbours() {
     let mut page = Page::open(State::new(IR));
     page.select(6, 12);
-    page.transfer(Transfer::Export(Export { format: Format::Json, only_selection: true, dark: false }));
+    page.transfer(Transfer::Export(Export::new(Format::Json, true)));
     let graph: serde_json::Value = serde_json::from_str(&page.out).unwrap();
     let names: Vec<_> = graph["ops"].as_array().unwrap().iter().map(|op| op["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["builtin.module", "stablehlo.transpose", "stablehlo.tanh", "stablehlo.transpose"]);

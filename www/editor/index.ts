@@ -5,6 +5,7 @@ import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, drawSelection, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { isStandalone } from "../platform/assets";
 import { settings } from "../platform/settings";
 import { Assistant, type Question } from "./assist";
 import { Backlog } from "./backlog";
@@ -304,6 +305,8 @@ export class Editor {
   private report(update: ViewUpdate): void {
     if (update.transactions.every((transaction) => transaction.annotation(fromApp))) return;
     if (update.docChanged) {
+      // An exported file keeps no draft.
+      if (isStandalone()) onbeforeunload = (event) => event.preventDefault();
       const isPaste = update.transactions.some((transaction) => transaction.isUserEvent("input.paste"));
       const { length } = update.startState.doc;
       let isWhole = this.inputReplacesAll;

@@ -10,12 +10,13 @@ export interface IrScopeEventMap {
   "ir-select": CustomEvent<{ name: string | null }>;
   /** The reader has edited a text. */
   "ir-edit": CustomEvent<{ source: string; patterns: string }>;
-  /** A file that an attribute names could not be had. */
+  /** The file, link or example that an attribute names could not be opened. */
   "ir-error": CustomEvent<{ message: string }>;
 }
 
 const STYLE = `:host{display:block;position:relative;margin:1em 0}:host([hidden]){display:none}
 iframe{display:block;box-sizing:border-box;width:100%;height:420px;border:1px solid #8885;border-radius:8px}
+p{margin:0;padding:.5em 1em;border:1px solid #d33;border-radius:8px}p:empty{display:none}
 iframe.loading{position:absolute;top:0;opacity:0;pointer-events:none}
 @media screen{iframe:not(.loading)~slot{display:none}}@media print{iframe{display:none}}`;
 
@@ -28,6 +29,7 @@ export class IrScopeElement extends HTMLElement {
 
   #root = this.attachShadow({ mode: "open" });
   #near = new IntersectionObserver((entries) => void (entries.at(-1)?.isIntersecting && this.#load()), { rootMargin: "300px" });
+  #error = Object.assign(document.createElement("p"), { role: "alert" });
   #connection?: AbortController;
   #frame?: HTMLIFrameElement;
   #origin = "";
@@ -36,6 +38,8 @@ export class IrScopeElement extends HTMLElement {
   #openings = 0;
   #isOpen = false;
   #source?: string;
+  /** What `src` names, if that is a saved document. */
+  #saved?: string;
   #patterns?: string;
   #step?: number;
   #wanted?: HostRequest;
@@ -44,7 +48,7 @@ export class IrScopeElement extends HTMLElement {
 
   constructor() {
     super();
-    this.#root.append(Object.assign(document.createElement("style"), { textContent: STYLE }), document.createElement("slot"));
+    this.#root.append(Object.assign(document.createElement("style"), { textContent: STYLE }), document.createElement("slot"), this.#error);
   }
 
   /** The IR, with the reader's edits. Setting it goes back to step 0. */
@@ -102,6 +106,7 @@ export class IrScopeElement extends HTMLElement {
     this.#near.disconnect();
     this.#frame?.remove();
     this.#frame = undefined;
+    this.#saved = undefined;
     this.#isListening = false;
     this.#isOpen = false;
   }
@@ -134,7 +139,7 @@ export class IrScopeElement extends HTMLElement {
 
   #fragment(): string {
     const example = this.getAttribute("example");
-    return example ? `example=${example}` : (this.getAttribute("link")?.replace(/^.*#/, "") ?? "");
+    return example ? `example=${encodeURIComponent(example)}` : (this.getAttribute("link")?.replace(/^.*#/, "") ?? "");
   }
 
   #load(): void {
@@ -188,16 +193,21 @@ export class IrScopeElement extends HTMLElement {
     try {
       const texts = await Promise.all([this.#source ?? this.#file("src"), this.#patterns ?? this.#file("patterns-src")]);
       if (opening !== this.#openings) return;
-      this.#source = texts[0];
+      this.#saved = /^\s*\{\s*"irscope"/.test(texts[0] ?? "") ? texts[0] : undefined;
+      this.#source = this.#saved ? undefined : texts[0];
       this.#patterns = texts[1];
     } catch (error) {
-      const message = `irscope could not load a file: ${(error as Error).message}`;
-      if (!this.querySelector("pre")) this.#root.querySelector("slot")?.replaceWith(message);
-      return this.#emit("ir-error", { message });
+      return this.#fail(`irscope could not load a file: ${(error as Error).message}`);
     }
     const name = this.getAttribute("src")?.replace(/.*\//, "") ?? "";
-    this.#send({ Open: { name, ir: this.source, patterns: this.patterns } });
-    this.#sendPending();
+    this.#send({ Open: { name, ir: this.#saved ?? this.source, patterns: this.patterns } });
+    if (!this.#saved) this.#sendPending();
+  }
+
+  /** Readers see the code blocks, or if there are none, the message. */
+  #fail(message: string): void {
+    this.#error.textContent = this.querySelector("pre") ? "" : message;
+    this.#emit("ir-error", { message });
   }
 
   /** Sends what was asked for before there was a text. */
@@ -215,6 +225,8 @@ export class IrScopeElement extends HTMLElement {
       this.#isListening = true;
       this.#send({ Theme: this.#theme() });
       if (!isLinked) void this.#open();
+    } else if ("Failed" in message) {
+      this.#fail(`irscope: ${message.Failed}`);
     } else if ("Edited" in message) {
       this.#source = message.Edited.source;
       this.#patterns = message.Edited.patterns;
@@ -226,7 +238,8 @@ export class IrScopeElement extends HTMLElement {
       // The height is set once for each text, so that the page does not jump while the reader steps.
       this.#height ??= height + 2;
       this.#resize();
-      if (isLinked && !this.#isOpen) this.#sendPending();
+      this.#error.textContent = "";
+      if ((isLinked || this.#saved) && !this.#isOpen) this.#sendPending();
       if (step !== old.step) this.#step = step;
       if (this.#frame?.className) {
         this.#frame.className = "";

@@ -16,6 +16,8 @@ export interface Report {
 
 export type FrameMessage =
   | "Ready"
+  /** Why nothing could be opened. */
+  | { Failed: string }
   | { Shown: { step: number; steps: number; selection: string | null; height: number } }
   | { Edited: { source: string; patterns: string } };
 

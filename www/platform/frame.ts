@@ -6,14 +6,18 @@ const LINE_HEIGHT = 20;
 const LEAST_PANE = 220;
 const MOST_PANE = 560;
 
+/** The wheel scrolls the page around the frame. With Ctrl, which is also how a pinch arrives, it zooms the graph. */
+export function leaveWheelToHost(): void {
+  addEventListener("wheel", (event) => void (event.ctrlKey || event.metaKey || event.stopPropagation()), true);
+}
+
 export class Frame {
   private latest?: Report;
 
   constructor(onRequest: (request: HostRequest) => void) {
     document.documentElement.dataset.embed = settings?.panes.join(" ");
     document.documentElement.toggleAttribute("data-readonly", settings?.readOnly);
-    // The wheel scrolls the host page. With Ctrl, which is also how a pinch arrives, it zooms the graph.
-    addEventListener("wheel", (event) => void (event.ctrlKey || event.metaKey || event.stopPropagation()), true);
+    leaveWheelToHost();
     addEventListener("message", (event) => {
       const request = unwrap<HostRequest>(event, parent, settings?.host ?? null);
       if (request) onRequest(request);
@@ -23,6 +27,10 @@ export class Frame {
 
   edited(source: string, patterns: string): void {
     this.post({ Edited: { source, patterns } });
+  }
+
+  failed(message: string): void {
+    this.post({ Failed: message });
   }
 
   reportNothing(): void {

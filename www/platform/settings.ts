@@ -20,12 +20,3 @@ function read(): Embedding | undefined {
 export const settings = read();
 
 export const embedding = (): Embedding | undefined => settings;
-
-/** The URL of a file of this release, which lies beside this script. */
-export const assetUrl = (path: string): string => new URL(path, import.meta.url).href;
-
-/** scripts/bundle.js defines it: the name of each example, and the paths of its files. */
-declare const EXAMPLES: [string, ...string[]][];
-
-/** Without a name, those of the example that a first visit shows. */
-export const examplePaths = (name?: string): string[] => EXAMPLES.find(([other]) => (name ?? other) === other)?.slice(1) ?? [];

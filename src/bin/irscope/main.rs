@@ -2,8 +2,10 @@
 
 mod ask;
 mod dialect;
+mod document;
 mod evaluate;
 mod graph;
+mod html;
 mod include;
 mod io;
 mod link;
@@ -53,6 +55,10 @@ enum Command {
     Stats(stats::Stats),
     /// Print a permalink that opens the IR in the playground
     Link(link::Link),
+    /// Write the IR and the playground as one HTML file, which opens from disk
+    Html(html::Html),
+    /// Show the IR in a browser
+    Open(html::Page),
     /// List the passes in a compiler's log, or print the IR after one
     Passes(passes::Passes),
     /// Compare two files by structure; the exit status is 1 if they differ
@@ -86,6 +92,8 @@ fn run() -> ExitCode {
         Command::Slice(command) => command.run(),
         Command::Stats(command) => command.run(),
         Command::Link(command) => command.run(),
+        Command::Html(command) => command.run(),
+        Command::Open(page) => page.open(),
         Command::Passes(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Dialect(command) => command.run(),

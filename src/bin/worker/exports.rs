@@ -3,8 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub fn serve() {
-    irscope::web::worker::serve();
+pub fn serve(load: js_sys::Function) {
+    irscope::web::worker::serve(load);
 }
 
 #[wasm_bindgen]

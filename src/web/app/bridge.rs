@@ -1,12 +1,17 @@
 //! The page's end of the worker.
 
 use gloo::events::EventListener;
-use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
-use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker};
 
 use crate::web::page::{LifecycleEvent, Sender};
-use crate::web::platform::asset_url;
 use crate::workspace::Request;
+
+#[wasm_bindgen(raw_module = "./platform.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = startWorker)]
+    fn start_worker(is_full: bool) -> Worker;
+}
 
 /// Dropping it stops the worker, even in the middle of a request.
 pub(super) struct Bridge {
@@ -22,10 +27,7 @@ impl Drop for Bridge {
 
 impl Bridge {
     pub fn new(sender: &Sender, is_full: bool) -> Self {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        options.set_name(if is_full { "worker-full" } else { "worker" });
-        let worker = Worker::new_with_options(&asset_url("start-worker.js"), &options).unwrap_throw();
+        let worker = start_worker(is_full);
         // www/start-worker.ts posts a string if it cannot fetch the WebAssembly, and `null` once that listens.
         let on_message = sender.callback(|data: JsValue| match data.is_string() {
             true => LifecycleEvent::WorkerMissing,

@@ -54,7 +54,10 @@ impl Runner {
                 page.features().try_fold(response, |response, feature| feature.borrow_mut().receive(response, page));
             }
             Effect::Announce(change) => page.features().for_each(|feature| feature.borrow_mut().changed(change, page)),
-            Effect::Notify(notice) => page.get_mut::<Notices>().show(notice),
+            Effect::Notify(notice) => {
+                notice.iter().for_each(|notice| page.get::<Embed>().tell_of_notice(&notice.text, page));
+                page.get_mut::<Notices>().show(notice);
+            }
             Effect::StartTimer(timer) => self.start_timer(timer, page),
 
             Effect::Fetch(ticket, remotes) => {

@@ -9,9 +9,10 @@ use gloo::utils::{document, window};
 use yew::prelude::*;
 
 use super::page::{LifecycleEvent, Msg, Page, Sender};
-use super::platform::{embedding, example};
+use super::platform::{embedding, example, is_standalone, lacks_full_worker, packed_document};
 use super::{address, dialogs, features};
 use crate::lifecycle::{Effect, Lifecycle, Setup};
+use crate::link::State;
 use effects::Runner;
 
 pub(super) struct App {
@@ -28,15 +29,20 @@ impl Component for App {
         let sender = Sender(ctx.link().callback(|message: Msg| message));
         let setup = Setup {
             sample: example(None),
-            is_embedded: embedding().is_some(),
+            is_embedded: embedding().is_some() || is_standalone(),
+            lacks_full_worker: lacks_full_worker(),
             is_read_only: embedding().is_some_and(|embedding| embedding.read_only),
         };
         let runner = Runner::new(&sender);
-        sender.send(LifecycleEvent::Navigated(address::at_load()));
+        sender.send(match packed_document() {
+            Some(document) => LifecycleEvent::HostOpened(State::new(document).into()),
+            None => LifecycleEvent::Navigated(address::at_load()),
+        });
         let navigate = sender.callback(|()| LifecycleEvent::Navigated(address::after_change()));
-        let on_hash_change = EventListener::new(&window(), "hashchange", move |_| navigate.emit(()));
+        // A new fragment fires this too, and so does Back between two entries of one address.
+        let on_navigation = EventListener::new(&window(), "popstate", move |_| navigate.emit(()));
         let page = Page::new(sender.clone(), features::all(&sender), Lifecycle::new(setup));
-        App { _listeners: [on_hash_change, dialogs::key_listener(&page)], page, runner }
+        App { _listeners: [on_navigation, dialogs::key_listener(&page)], page, runner }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Msg) -> bool {

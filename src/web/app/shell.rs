@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::web::dialogs::{KEYS, PALETTE};
 use crate::web::page::{Page, Slot};
 use crate::web::panes::Panes;
-use crate::web::platform::embedding;
+use crate::web::platform::{embedding, icon_url};
 use crate::web::widgets::{Icon, Menu};
 
 pub(super) fn view(page: &Page) -> Html {
@@ -23,7 +23,7 @@ fn top_bar(page: &Page) -> Html {
     let name = page.lifecycle().name().to_owned();
     html! {
         <header class="topbar">
-            <h1><img src="icon.svg" width="22" height="22" alt="" /><span>{"irscope"}</span></h1>
+            <h1><img src={icon_url()} width="22" height="22" alt="" /><span>{"irscope"}</span></h1>
             {page.slot(Slot::TopBarStart)}
             <span class="file-name clipped" title={name.clone()}>{name}</span>
             {page.slot(Slot::TopBarMiddle)}

@@ -130,6 +130,11 @@ impl Graph {
         lit.get_or_insert_with(|| (selection, gather())).1.clone()
     }
 
+    /// What is lit besides the selection, for an export.
+    pub fn marks(&self, selection: Option<Target>) -> (Vec<Mark>, Option<Removal>) {
+        (self.lit(selection).to_vec(), self.removal.as_deref().cloned())
+    }
+
     fn set_marks(&mut self, marks: Marks) {
         self.marks = marks.graph;
         self.lit.take();

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::graph::Graph;
 use super::inspector::Inspector;
 use super::notice::say;
 use super::page::{Command, Feature, Group, LifecycleEvent, Msg, Page, Sender, Slot};
@@ -29,6 +30,8 @@ extern "C" {
 const PAGE: &[Command] = &[
     Command::new("Share", |_| Some(share(Purpose::Share))).hint("Copies a link to this state"),
     Command::new("Save as a document", |_| Some(LifecycleEvent::Capture(Purpose::Save).into())),
+    Command::new("Save as an HTML file", |_| Some(LifecycleEvent::Capture(Purpose::Html).into()))
+        .hint("Opens from disk, offline, and still steps"),
 ];
 
 const EXPORT: &[Command] = &[
@@ -47,9 +50,12 @@ const EXPORT_SELECTION: &[Command] = &[
 ];
 
 fn export(page: &Page, format: Format, only_selection: bool) -> Option<Msg> {
-    let export = Export { format, only_selection, dark: page.get::<Appearance>().theme() == Theme::Dark };
-    let is_possible = !only_selection || page.get::<Inspector>().selection().is_some();
-    is_possible.then(|| Request::Transfer(Transfer::Export(export)).into())
+    let ask = move |page: &Page| {
+        let (marks, removal) = page.get::<Graph>().marks(page.get::<Inspector>().selection().map(|it| it.target));
+        let dark = page.get::<Appearance>().theme() == Theme::Dark;
+        page.send(Request::Transfer(Transfer::Export(Export { format, only_selection, dark, marks, removal })));
+    };
+    (!only_selection || page.get::<Inspector>().selection().is_some()).then(|| Msg::run(ask))
 }
 
 #[derive(Default)]
@@ -121,12 +127,14 @@ fn export_menu(page: &Page) -> Html {
         }
     };
     let save = page.callback(|_| LifecycleEvent::Capture(Purpose::Save));
+    let save_html = page.callback(|_| LifecycleEvent::Capture(Purpose::Html));
     html! {
         <Menu label="Export" right=true>
             {menu_heading("The graph as it is shown")}
             {for EXPORT.iter().zip(EXPORT_SELECTION).map(row)}
             {menu_heading("Everything")}
-            {menu_item("Saved document", "One file that opens to this state", None, save)}
+            {menu_item("HTML file", "Opens in any browser, offline, and still steps", None, save_html)}
+            {menu_item("Saved document", "A small file that the playground opens to this state", None, save)}
         </Menu>
     }
 }
@@ -138,6 +146,7 @@ fn download(format: Format, text: &str, page: &Page) {
         Format::Dot => files::download(&name("dot"), "text/vnd.graphviz", text),
         Format::Json => files::download(&name("json"), "application/json", text),
         Format::Document => files::download(&name("irscope"), "application/octet-stream", text),
+        Format::Html => files::download(&name("html"), "text/html", text),
         Format::Png => {
             let painted = JsFuture::from(download_png(&name("png"), text));
             let sender = Sender::clone(page);

@@ -23,6 +23,10 @@ pub(super) type SharedLink = Shared<Link>;
 
 /// Has the worker make a link, which the panel then copies.
 pub(super) fn share(purpose: Purpose) -> Msg {
+    // An exported file has no address that would mean anything to others.
+    if platform::is_standalone() {
+        return LifecycleEvent::Capture(Purpose::Html).into();
+    }
     Msg::run(move |page| {
         platform::expect_copy();
         page.send(LifecycleEvent::Capture(purpose));
@@ -109,6 +113,12 @@ pub(super) fn SharePanel(SharePanelProps { link, name, tables, on_message, on_cl
                 <input type="text" readonly=true aria-label="Link" value={url.clone()} {onfocus} />
             }
             <p class="muted">{format!("The link itself holds {held}, with your patterns{tables}. Nothing is uploaded.")}</p>
+            if address::is_loopback() {
+                <div class="only-here">
+                    <p>{"This link works only on this machine. To show it to others, send a file."}</p>
+                    {capture("Save as an HTML file".into(), || LifecycleEvent::Capture(Purpose::Html).into())}
+                </div>
+            }
             if !warning.is_empty() { <p class="caution">{Icon::Warning.view()}{warning}</p> }
             if length > OVERLONG_LINK {
                 <div class="actions">

@@ -53,7 +53,7 @@ fn focus_ir(keys: &'static str) -> Msg {
 }
 
 fn library(path: &str) -> Option<Msg> {
-    Some(LifecycleEvent::LibraryChosen(platform::asset(path)).into())
+    (!platform::is_standalone()).then(|| LifecycleEvent::LibraryChosen(platform::asset(path)).into())
 }
 
 struct TextTab {
@@ -174,6 +174,8 @@ impl Texts {
                     {tables_menu(page)}
                     if front == TextKind::Patterns {
                         <Menu label="New file" right=true>{page.menu_items(NEW_FILES)}</Menu>
+                    }
+                    if front == TextKind::Patterns && !platform::is_standalone() {
                         <Menu label="Libraries" right=true>
                             {menu_heading("Replaces your patterns; Undo brings them back")}
                             {page.menu_items(LIBRARIES)}

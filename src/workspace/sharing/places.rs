@@ -26,6 +26,7 @@ pub(super) fn save_view(state: &mut State, viewport: Option<OpViewport>, cx: &Co
     state.entered = view.folds.entered.and_then(|op| places.of_op(op));
     state.folds = ir.all_ops().filter(|op| view.folds.toggled.contains(op)).flat_map(|op| places.of_op(op)).collect();
     state.selection = view.selection.target(ir).and_then(|target| places.of(ir, target));
+    state.gathered = view.selection.gathered.iter().filter_map(|&op| places.of_op(op)).collect();
     state.focus = view.focus.and_then(|Focus { op, reach }| {
         let place = places.of_op(op)?;
         Some(match reach {
@@ -59,6 +60,7 @@ pub(super) fn restore_view(state: &State, is_exact: bool, cx: &mut Context) -> O
     folds.sections = OpenSections::new(opened.or_else(|| (!is_large(ir)).then(Vec::new)));
     let selection = state.selection.and_then(|place| places.as_ref()?.target(ir, place));
     cx.view.take_up(Carried { selection, folds });
+    cx.view.selection.gathered = state.gathered.iter().copied().filter_map(op).collect();
     cx.view.part = state.part.unwrap_or_else(|| first_part(ir));
     cx.view.is_call_graph = state.call_graph;
     cx.view.open_scopes = state.scopes.as_ref().map(|open| open.iter().cloned().collect());

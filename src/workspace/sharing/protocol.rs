@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::draw::{Mark, Removal};
 use crate::ir::OpId;
 use crate::link::State;
 use crate::source::Position;
@@ -30,6 +31,8 @@ pub enum Purpose {
     /// A link for a new tab.
     Open,
     Save,
+    /// For one HTML file.
+    Html,
     /// With a number that tells the page whether it is still of use.
     Draft(u32),
     /// For the full worker, which is to go on from there.
@@ -56,6 +59,8 @@ pub enum Transferred {
     },
     Draft(u32, Box<State>),
     Handover(Box<State>),
+    /// The shell is to add the files of the site, and make a [`Transferred::File`] of it.
+    Html(Box<State>),
     File(Format, String),
 }
 
@@ -78,11 +83,22 @@ pub enum Format {
     Json,
     /// A saved document.
     Document,
+    Html,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Export {
     pub format: Format,
     pub only_selection: bool,
     pub dark: bool,
+    /// What the page has lit besides the selection.
+    pub marks: Vec<Mark>,
+    pub removal: Option<Removal>,
+}
+
+impl Export {
+    /// In the light theme, with no marks.
+    pub fn new(format: Format, only_selection: bool) -> Self {
+        Export { format, only_selection, dark: false, marks: Vec::new(), removal: None }
+    }
 }

@@ -24,7 +24,7 @@ pub fn handle(transfer: Transfer, features: &mut [&mut dyn Feature], cx: &mut Co
         Transfer::Restore(state) => return Some(Transferred::Restored(restore(*state, features, cx))),
         Transfer::Capture(state, viewport, purpose) => return Some(capture(*state, viewport, purpose, features, cx)),
         Transfer::Tables(tables) => add_tables(cx, tables),
-        Transfer::Export(wanted) => match export(cx, wanted) {
+        Transfer::Export(wanted) => match export(cx, &wanted) {
             Some(text) => return Some(Transferred::File(wanted.format, text)),
             None => cx.notify("There is nothing to export yet."),
         },
@@ -67,6 +67,7 @@ fn capture(
         // A draft stays in the user's own browser.
         Purpose::Draft(number) => Transferred::Draft(number, state.into()),
         Purpose::Handover => Transferred::Handover(state.into()),
+        Purpose::Html => Transferred::Html(state.without_other_output().into()),
         Purpose::Save => Transferred::File(Format::Document, link::to_document(&state.without_other_output())),
         _ => Transferred::Link {
             purpose,

@@ -3,9 +3,11 @@
 use super::pattern_text::PatternText;
 use super::protocol::Breakpoint;
 use crate::ir::OpId;
+use crate::link::{self, Place, Places};
 use crate::rewrite::{Options, Step, Timeline};
+use crate::source::LineIndex;
 use crate::workspace::cache::Keyed;
-use crate::workspace::snapshot::Reading;
+use crate::workspace::snapshot::{Reading, Snapshot};
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -64,6 +66,30 @@ impl Breakpoints {
 
     pub fn ops(&self, reading: Reading) -> &[OpId] {
         self.ops.get(reading).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn save(&self, snapshot: &Snapshot) -> link::Breakpoints {
+        let mut saved = link::Breakpoints { patterns: self.patterns.clone(), ..Default::default() };
+        let ops = self.ops(snapshot.reading());
+        if !ops.is_empty() {
+            let lines = LineIndex::new(snapshot.source());
+            let places = Places::new(snapshot.source(), snapshot.ir(), snapshot.dialects());
+            for &op in ops {
+                match snapshot.ir()[op].name_span().map(|name| lines.position(name.start)) {
+                    Some(at) => saved.written.push(Place { line: at.line, col: at.col, ..Place::default() }),
+                    None => saved.made.extend(places.of_op(op)),
+                }
+            }
+        }
+        saved
+    }
+
+    /// Adds the ops at those places of the snapshot's text.
+    pub fn add_ops(&mut self, wanted: &[Place], snapshot: &Snapshot) {
+        if !wanted.is_empty() {
+            let places = Places::new(snapshot.source(), snapshot.ir(), snapshot.dialects());
+            self.ops.get_mut(snapshot.reading()).extend(wanted.iter().filter_map(|&place| places.op(place)));
+        }
     }
 
     pub fn stop_at(&self, step: &Step, timeline: &Timeline, reading: Reading) -> bool {

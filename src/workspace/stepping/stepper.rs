@@ -160,6 +160,7 @@ impl Feature for Stepper {
     }
 
     fn save(&mut self, state: &mut State, cx: &mut Context) {
+        state.breakpoints = self.settings.breakpoints.save(cx.store);
         let Some(Session { timeline, moment, attempt, .. }) = &mut self.session else {
             return state.history = History::default();
         };
@@ -179,12 +180,17 @@ impl Feature for Stepper {
         self.settings.set_options(state.driver.clone());
         self.settings.is_manual = state.manual;
         self.settings.breakpoints = Default::default();
+        self.settings.breakpoints.patterns = state.breakpoints.patterns.clone();
+        self.settings.breakpoints.add_ops(&state.breakpoints.written, cx.store);
         self.sync(cx);
         let Some(session) = self.session.as_mut().filter(|_| state.history != History::default()) else { return true };
         let Editable { ir, source, dialects } = cx.store.edit();
         let replayed = link::replay(&mut session.timeline, ir, source, dialects, &state.history);
         session.moment = Moment { step: replayed.step, matched: state.history.matched && replayed.step > 0 };
         session.show(&self.settings, cx);
+        if replayed.is_exact {
+            self.settings.breakpoints.add_ops(&state.breakpoints.made, cx.store);
+        }
         replayed.is_exact
     }
 }

@@ -1,4 +1,5 @@
 // The user's documents, kept in the browser, as src/web/drafts.rs sees them.
+import { noteDraft } from "../history";
 import * as database from "./database";
 import type { Draft, Entry, State } from "./database";
 import { type SaveReason, attempt, findRescued } from "./rescue";
@@ -197,6 +198,7 @@ export class DraftStore {
   }
 
   private rememberOwn(): void {
+    noteDraft(this.current.id);
     attempt(() => {
       sessionStorage.setItem(OWN_ID, this.current.id);
       sessionStorage.setItem(OWN_REVISION, this.current.revision ?? "");

@@ -1,0 +1,37 @@
+// The files of this release. On a site they lie beside this script, and an exported HTML file holds them itself.
+import icon from "../../static/icon.svg";
+import type { PackedFiles } from "../standalone/unpack";
+
+const packed = (globalThis as { irscopeFiles?: PackedFiles }).irscopeFiles;
+const FULL_WORKER = "worker-full_bg.wasm";
+
+export const isStandalone = (): boolean => packed !== undefined;
+
+export const packedFile = (path: string): Uint8Array<ArrayBuffer> | undefined => packed?.get(path);
+
+export const packedDocument = (): string | undefined => packed && new TextDecoder().decode(packed.get("document.irscope"));
+
+export const lacksFullWorker = (): boolean => packed?.has(FULL_WORKER) === false;
+
+export const iconUrl = (): string => icon;
+
+export function assetUrl(path: string): string {
+  if (!packed) return new URL(path, import.meta.url).href;
+  return URL.createObjectURL(new Blob([packed.get(path) ?? ""], { type: path.endsWith(".css") ? "text/css" : "text/javascript" }));
+}
+
+export async function fetchFullWorker(): Promise<void> {
+  if (packed?.has(FULL_WORKER)) return;
+  const response = packed ? undefined : await fetch(assetUrl(FULL_WORKER));
+  if (!response?.ok) throw new Error("the full worker is not there");
+  await response.arrayBuffer();
+}
+
+export function startWorker(isFull: boolean): Worker {
+  const name = (packed?.has(FULL_WORKER) ?? isFull) ? "worker-full" : "worker";
+  if (!packed) return new Worker(assetUrl("start-worker.js"), { type: "module", name });
+  // A page from disk may start only a classic worker, which can fetch nothing.
+  const worker = new Worker(assetUrl(`standalone/${name}.js`), { name });
+  worker.postMessage(packed);
+  return worker;
+}

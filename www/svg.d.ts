@@ -1,0 +1,5 @@
+// The bundler makes a data URL of it.
+declare module "*.svg" {
+  const url: string;
+  export default url;
+}
