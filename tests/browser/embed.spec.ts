@@ -7,6 +7,7 @@ import { siteFile, startHost } from "./host";
 
 const IR = readFileSync("static/examples/transposes.mlir", "utf8");
 const PATTERNS = readFileSync("static/examples/transposes.pdll", "utf8");
+const SAVED = JSON.stringify({ irscope: 1, ir: IR, patterns: PATTERNS });
 const SECRET = "%key = secret.op : i8";
 const block = (text: string, classes = "") => `<pre><code class="${classes}">${text.replaceAll("<", "&lt;")}</code></pre>`;
 const embed = (attributes = "") => `<ir-scope ${attributes}>${block(IR)}${block(PATTERNS)}</ir-scope>`;
@@ -22,7 +23,7 @@ const test = base.extend<{ show: (body: string) => Promise<void> }>({
     site.close();
   },
   show: async ({ page, baseURL }, use) => {
-    const files: Record<string, string> = { "/a.mlir": IR, "/a.pdll": PATTERNS };
+    const files: Record<string, string> = { "/a.mlir": IR, "/a.pdll": PATTERNS, "/a.irscope": SAVED };
     const host = await startHost((path) => files[path]);
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(String(error)));
@@ -219,4 +220,29 @@ test("the headless API gives the same in Node and in the browser", async ({ page
   await page.goto(inNode.link);
   await expect(page.locator(".op-count")).toHaveText("9 ops");
   expect(await page.evaluate(use, [`${baseURL}api.js`, IR, PATTERNS, baseURL ?? ""])).toEqual(inNode);
+});
+
+test("a wrong example or link says what is wrong, to the reader and to the page", async ({ page, show }) => {
+  const listen = '<script>addEventListener("ir-error", (event) => (event.target.title = event.detail.message))</script>';
+  await show(`${listen}<ir-scope example="nothing"></ir-scope><ir-scope link="v1.!"></ir-scope>`);
+  for (const [nth, words] of [[0, /no example called “nothing”/], [1, /link is (damaged|cut short)/]] as const) {
+    await expect(scope(page, nth).getByRole("alert")).toHaveText(words);
+    await expect(scope(page, nth)).toHaveAttribute("title", words);
+  }
+});
+
+test("src opens a saved document", async ({ page, show }) => {
+  await show('<ir-scope src="a.irscope" step="2"></ir-scope>');
+  await expect(inside(scope(page)).locator(".counter")).toHaveText("2 / 3");
+});
+
+test("the steps of a log are its passes, and its diff has room in a narrow page", async ({ page, show }) => {
+  await show('<ir-scope example="matmul-passes" step="3" panes="graph steps" style="width:760px"></ir-scope>');
+  await expect(scope(page)).toHaveJSProperty("step", 3);
+  await expect(scope(page)).toHaveJSProperty("steps", 11);
+  await scope(page).evaluate((element: IrScopeElement) => (element.step = 5));
+  await expect(inside(scope(page)).locator(".counter")).toHaveText("5 / 11");
+  await expect(inside(scope(page)).locator(".drawer .diff")).toBeInViewport({ ratio: 0.99 });
+  expect((await inside(scope(page)).locator(".drawer .diff").boundingBox())?.width).toBeGreaterThan(380);
+  await page.screenshot({ path: test.info().outputPath("narrow.png") });
 });

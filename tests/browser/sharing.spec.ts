@@ -195,3 +195,68 @@ test("irscope-playground opens its file, reloads it when it changes, serves noth
     server.kill();
   }
 });
+
+test("an export keeps all of its file's name, and has the marks of the step", async ({ app, page }) => {
+  await app.open("%0 = arith.constant 1 : i8\nt.stays", "matmul.ttir.mlir");
+  await app.button("Step").click();
+  await expect(page.locator(".segments [aria-checked=true]")).toHaveText("Applied");
+  const download = page.waitForEvent("download");
+  await app.menu("Export", "SVG");
+  expect((await download).suggestedFilename()).toBe("matmul.ttir.svg");
+  // It is erased, and drawn struck out.
+  expect(readFileSync(await (await download).path(), "utf8")).toContain(">constant<");
+});
+
+test("the theme and breakpoints outlast a reload", async ({ app, page }) => {
+  await app.menu("View", "Dark");
+  await app.button("Step").click();
+  const breakpoint = page.getByRole("button", { name: /^Breakpoint on/ }).first();
+  await breakpoint.click();
+  await expect(breakpoint).toHaveAttribute("aria-pressed", "true");
+  await expect.poll(() => page.evaluate(storedStates)).toContain("breakpoints");
+  await page.reload();
+  await expect(breakpoint).toHaveAttribute("aria-pressed", "true");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+});
+
+async function storedStates(): Promise<string> {
+  const result = <T>(request: IDBRequest<T>) => new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await result(indexedDB.open("irscope"));
+  return JSON.stringify(await result(database.transaction("states").objectStore("states").getAll()));
+}
+
+test("Back and Forward bring back the document of each address", async ({ app, page }) => {
+  const name = page.locator(".file-name");
+  await page.goto("./#example=mlp");
+  await expect(name).toHaveText("mlp.mlir");
+  await page.goBack();
+  await expect(name).toHaveText("transposes.mlir");
+
+  await app.open(SMALL, "mine.mlir");
+  await page.goto("./#example=mlp");
+  await expect(name).toHaveText("mlp.mlir");
+  await app.append("// edited");
+  await expect(page).toHaveURL("./");
+  await page.goBack();
+  await expect(name).toHaveText("mine.mlir");
+  await page.goForward();
+  await expect(name).toHaveText("mlp.mlir");
+  await app.editor().press("ControlOrMeta+End");
+  await expect(app.editor()).toContainText("// edited");
+});
+
+test("the owner of a site adds an example by adding files", async ({ app, page }) => {
+  const index = [{ name: "week-1", title: "Week 1: <b>folding</b>", ir: "week-1.mlir" }];
+  await page.route("**/irscope/examples/index.json", (route) => route.fulfill({ json: index }));
+  await page.route("**/irscope/examples/week-1.mlir", (route) => route.fulfill({ body: SMALL }));
+  await page.reload();
+  await app.example("Week 1: <b>folding</b>");
+  await expect(page.locator(".file-name")).toHaveText("week-1.mlir");
+  await page.reload();
+  await expect.poll(() => app.text()).toBe(SMALL);
+
+  await page.route("**/irscope/examples/index.json", (route) => route.fulfill({ json: [{ title: "no name" }] }));
+  await page.goto("./");
+  await app.button("Examples").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText('needs a "name" and an "ir"');
+});

@@ -1,6 +1,8 @@
 // scripts/test-firefox runs these. Playwright drives only its own build of Firefox, so Puppeteer does the driving.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
 import puppeteer, { type Browser, type Frame, type KeyInput, type Page } from "puppeteer-core";
 import { siteFile, startHost } from "../browser/host";
@@ -137,4 +139,15 @@ test("an embed on another origin steps", async ({ visit }) => {
   await expect.poll(() => page.$eval("ir-scope", (element) => element.step)).toBe(3);
   host.close();
   site.close();
+});
+
+test("an exported file opens from disk, and steps", async ({ visit }) => {
+  test.slow();
+  const file = test.info().outputPath("exported.html");
+  const example = "static/examples/transposes";
+  execFileSync("cargo", ["run", "--quiet", "--", "html", `${example}.mlir`, "--patterns", `${example}.td`, "--step", "1", "--site", "dist", "-o", file]);
+  const tab = await visit(pathToFileURL(file).href);
+  await tab.text(".counter").toBe("1 / 5");
+  await tab.click("[aria-label=Run]");
+  await tab.text(".counter").toBe("5 / 5");
 });

@@ -7,6 +7,7 @@ use irscope::source::Position;
 use irscope::workspace::sharing::{Export, Format, Purpose, Transfer, Transferred};
 use irscope::workspace::stepping::{Command, Goal, Status, Update};
 use irscope::workspace::{Request, Response, Workspace};
+use serde_json::json;
 
 const IR: &str = include_str!("../../static/examples/transposes.mlir");
 const PATTERNS: &str = include_str!("../../static/examples/transposes.pdll");
@@ -312,4 +313,79 @@ fn open_sections_last_through_a_link_an_edit_and_a_step() {
     assert_eq!(page.nodes, opened);
     page.go(Goal::Step);
     assert!(page.nodes > opened, "the step is not shown");
+}
+
+const CHAIN: &str = "func.func @f(%x: i8) -> i8 {
+  %a = arith.addi %x, %x : i8
+  %b = arith.muli %a, %a : i8
+  %c = arith.subi %x, %x : i8
+  %d = func.call @g(%b) : (i8) -> i8
+  return %d : i8
+}
+func.func private @g(i8) -> i8";
+
+fn state_of(json: serde_json::Value) -> State {
+    serde_json::from_value(json).unwrap()
+}
+
+fn exported(page: &mut Page, format: Format) -> String {
+    page.transfer(Transfer::Export(Export::new(format, false)));
+    page.out.clone()
+}
+
+#[test]
+fn dot_and_json_follow_the_focus() {
+    let mut page = Page::open(state_of(json!({"ir": CHAIN, "focus": {"forward": {"line": 3, "col": 8}}})));
+    let graph: serde_json::Value = serde_json::from_str(&exported(&mut page, Format::Json)).unwrap();
+    let names: Vec<_> = graph["ops"].as_array().unwrap().iter().map(|op| op["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["builtin.module", "func.func", "arith.muli", "func.call", "func.return"]);
+    let input = graph["ops"][2]["operands"][0].as_u64().unwrap() as usize;
+    assert_eq!((&graph["ops"][2]["line"], &graph["values"][input]["name"]), (&json!(3), &json!("%a")));
+    let dot = exported(&mut page, Format::Dot);
+    assert_eq!(
+        (dot.contains("arith.muli"), dot.contains("arith.addi"), dot.matches(" -> op").count()),
+        (true, false, 4)
+    );
+}
+
+#[test]
+fn dot_and_json_follow_the_call_graph() {
+    let mut page = Page::open(state_of(json!({"ir": CHAIN, "call_graph": true})));
+    assert_eq!(
+        exported(&mut page, Format::Json),
+        "{\"functions\":[{\"name\":\"@f\",\"calls\":[1]},{\"name\":\"@g\",\"calls\":[]}]}\n"
+    );
+    assert!(exported(&mut page, Format::Dot).contains("f0 -> f1\n"));
+}
+
+#[test]
+fn a_picture_has_the_selection_and_the_legend() {
+    let selected = irscope::draw::Theme::Light.mark(irscope::draw::MarkKind::Selected).to_string();
+    let mut page = Page::open(state_of(json!({"ir": CHAIN, "color": "dialect"})));
+    let outline = format!("stroke=\"{selected}\" stroke-width=\"2\"");
+    let plain = exported(&mut page, Format::Svg);
+    assert!(plain.contains(">arith (3)<") && !plain.contains(&outline));
+    page.select(3, 8);
+    assert!(exported(&mut page, Format::Svg).contains(&outline));
+}
+
+#[test]
+fn a_link_keeps_several_selected_ops_and_the_breakpoints() {
+    let at = |line| json!({"line": line, "col": 8});
+    let breakpoints = json!({"patterns": ["P"], "written": [at(2), at(4)]});
+    let state =
+        state_of(json!({"ir": CHAIN, "selection": at(3), "gathered": [at(2), at(3)], "breakpoints": breakpoints}));
+    let mut page = Page::open(state.clone());
+    page.state = State::new(CHAIN);
+    page.go(Goal::Step);
+    assert!(!page.text.contains("subi"));
+    let shared = page.shared(Purpose::Share);
+    assert_eq!((&shared.gathered, &shared.breakpoints), (&state.gathered, &state.breakpoints));
+    assert_eq!(Page::open(shared).shared(Purpose::Share).breakpoints, state.breakpoints);
+}
+
+#[test]
+fn an_export_is_named_after_all_of_its_file() {
+    let names = ["matmul.ttir.mlir", "matmul.ttgir", "a.mlir.gz", "run.log.txt", ".mlir"];
+    assert_eq!(names.map(irscope::workspace::file_stem), ["matmul.ttir", "matmul.ttgir", "a", "run", ".mlir"]);
 }
