@@ -17,10 +17,10 @@ async function copied(app: Playground, click: () => Promise<void>): Promise<stri
 }
 
 test("a chosen file of bytecode opens as text, in the full worker", async ({ app, page }) => {
-  const fetched: string[] = [];
-  page.context().on("request", (request) => fetched.push(request.url()));
+  const worker = () => page.workers().at(-1)?.evaluate(() => self.name);
+  expect(await worker()).toBe("worker");
   expect((await app.open(bytes("opaque.mlirbc"), "model.mlirbc"))?.ops).toBe(6);
-  expect(fetched.some((url) => url.endsWith("worker-full_bg.wasm"))).toBe(true);
+  expect(await worker()).toBe("worker-full");
   await expect(page).toHaveTitle("model.mlirbc · irscope");
   expect(await app.text()).toContain('%1 = "llvm.add"(%0, %arg1) <{overflowFlags = 1 : i32}>');
   await expect(page.getByText("in an encoding that is not known")).toBeVisible();
@@ -69,9 +69,10 @@ test("a miss, a step and a counterexample are copied as tests", async ({ app, pa
   expect(miss).toContain("`DivideToShift` does not match");
   expect(miss).toContain("%sixth = arith.divsi %b, %c6");
 
-  await app.drawn(() => app.button("Step").click());
-  expect(await copied(app, () => button("Applied").click())).toMatch(/^\/\/ RUN: irscope rewrite %s --patterns %S\/\w+\.pdll \| FileCheck %s[^]*arith\.shrui/);
   await app.drawn(() => app.button("Run").click());
+  await page.getByRole("option", { name: /UnsignedDivideToShift/ }).click();
+  await expect(page.getByRole("region", { name: "Applied" })).toContainText("shrui");
+  expect(await copied(app, () => button("Applied").click())).toMatch(/^\/\/ RUN: irscope rewrite %s --patterns %S\/\w+\.pdll \| FileCheck %s[^]*arith\.shrui/);
   await page.getByRole("option", { name: /^\d+\s*DivideToShift/ }).click();
   const fault = await copied(app, () => button("Counterexample").click());
   expect(fault).toContain("--check-each\n");
