@@ -235,6 +235,7 @@ fn commands_read_bytecode() {
     assert_eq!(run(&["check", &new], ""), (0, String::new(), String::new()));
     assert_eq!(run(&["diff", &new, &new], "").0, 0);
     assert!(run(&["find", &old, "op:subview"], "").1.contains("memref.subview"));
+    assert!(run(&["graph", "tests/fixtures/bytecode/jax.exported", "--format", "svg"], "").1.contains(">2×3×f32_v1<"));
     assert!(run(&["link", &new, "--document"], "").1.contains("static_offsets"));
     assert!(run(&["slice", &new, "10"], "").1.contains("func.func @main(%2: i32, %arg0: i32) -> i32"));
     assert!(run(&["print", &new, "--no-dialects"], "").2.contains("in an encoding that is not known"));

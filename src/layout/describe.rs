@@ -272,6 +272,14 @@ pub(crate) fn hue(ir: &Ir, value: ValueId) -> Hue {
     }
 }
 
+/// For a dialect's type that is only a shape and an element of a dialect, as `!vhlo.tensor_v1<2x3x!vhlo.f32_v1>` is.
+fn shaped_label(text: &str) -> Option<String> {
+    let (sizes, element) = text.split_once('<')?.1.strip_suffix('>')?.split_once("x!")?;
+    let is_plain = sizes.chars().all(|c| c.is_ascii_digit() || "?x".contains(c)) && !element.contains([',', '<']);
+    let element = element.split_once('.').filter(|_| is_plain)?.1;
+    Some(clip(&format!("{}×", sizes.replace('x', "×")), DETAIL_LIMIT) + &clip(element, LABEL_LIMIT))
+}
+
 /// `8×128×f32`, `?×4×q8`, `memref 4×i8`.
 fn short_type(ir: &Ir, ty: TypeId) -> String {
     match &ir[ty] {
@@ -296,6 +304,7 @@ fn short_type(ir: &Ir, ty: TypeId) -> String {
             Some((bits, _)) => format!("q{bits}"),
             None => "quant".into(),
         },
+        Type::Opaque(text) if let Some(label) = shaped_label(&text.0) => label,
         Type::Opaque(text) => {
             let name = mnemonic(ir, ty).unwrap_or(&text.0);
             let parameters = text.0.find('<').map_or("", |at| &text.0[at..]);

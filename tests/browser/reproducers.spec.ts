@@ -18,6 +18,11 @@ async function copied(app: Playground, click: () => Promise<void>): Promise<stri
 
 test("a chosen file of bytecode opens as text, in the full worker", async ({ app, page }) => {
   const worker = () => page.workers().at(-1)?.evaluate(() => self.name);
+  // The sample of a first visit has DRR.
+  await app.open("%a = my.make");
+  await app.idle();
+  await page.goto("about:blank");
+  await app.drawn(() => page.goto("./"));
   expect(await worker()).toBe("worker");
   expect((await app.open(bytes("opaque.mlirbc"), "model.mlirbc"))?.ops).toBe(6);
   expect(await worker()).toBe("worker-full");

@@ -175,6 +175,18 @@ fn a_terminator_stands_for_its_operands_and_a_dialect_keeps_its_functions() {
 }
 
 #[test]
+fn a_module_of_unknown_syntax_is_left_or_taken_whole() {
+    let text = |line: &str| {
+        format!(
+            "\"my.unit\"() ({{\n  func.func private @g()\n  func.func @f(%x: i8) {{\n    {line} // here\n    return\n  }}\n}}) {{sym_name = \"u\"}} : () -> ()"
+        )
+    };
+    assert!(sliced(&text("%0 = arith.muli %x, %x : i8"), 0, 0).unwrap().starts_with("func.func @main(%x: i8) {"));
+    let calling = text("func.call @g() : () -> ()");
+    assert_eq!(sliced(&calling, 0, 0).unwrap(), calling + "\n");
+}
+
+#[test]
 fn a_type_that_is_not_known_is_not_made_up() {
     let error = sliced("%a = my.make\n%b = my.use %a // here\nmy.end", 0, 0).unwrap_err();
     assert!(error.starts_with("the type of %a is not known"), "{error}");

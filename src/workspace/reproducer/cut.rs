@@ -8,6 +8,10 @@ use crate::dialect::{Dialects, Trait, Var};
 use crate::ir::{Ir, OpId, Type, ValueId};
 use crate::syntax::Printed;
 
+/// The traits and interfaces that check the op around an op.
+const PARENT_TRAITS: [&str; 3] =
+    ["OpTrait::HasParent", "ParallelCombiningOpInterface", "transform::StructuredOpPredicateOpTrait"];
+
 /// `ops`, those up to `back` edges before them, and those up to `forward` edges after them.
 ///
 /// An op with regions counts as using what they use. So a value that is used inside a loop leads to the whole loop.
@@ -73,8 +77,14 @@ impl Cutter<'_> {
         self.dialects.op_has(self.ir.op_name(op), wanted)
     }
 
+    /// Whether it can be written again with only some of its ops.
     pub fn is_module(&self, op: OpId) -> bool {
-        self.ir[op].block().is_none() || self.has(op, Trait::SymbolTable)
+        self.ir[op].block().is_none() || self.has(op, Trait::SymbolTable) && !self.ir[op].is_inferred()
+    }
+
+    /// `op`, or else the outermost op around it that is no module.
+    pub fn member(&self, op: OpId) -> OpId {
+        self.ir.ancestors(op).filter(|&outer| !self.is_module(outer)).last().unwrap_or(op)
     }
 
     fn is_symbol_or_module(&self, op: OpId) -> bool {
@@ -101,7 +111,7 @@ impl Cutter<'_> {
             && !def.has(Trait::ConstantLike)
             && matches!(data.results(), &[only] if ir[only].ty().is_some_and(|ty| ir[ty] == Type::Index))
             && ir.parent(op).is_some_and(|parent| !self.is_symbol_or_module(parent));
-        is_position || !def.parents.is_empty() || def.implements.iter().any(|name| name == "OpTrait::HasParent")
+        is_position || !def.parents.is_empty() || def.implements.iter().any(|name| PARENT_TRAITS.contains(&&**name))
     }
 
     /// Whether another op like it can be written around any ops: it takes nothing, and gives what its block does.

@@ -41,7 +41,7 @@ struct Kept {
     whole: FxHashSet<OpId>,
     /// Modules of which only some ops are kept.
     modules: FxHashSet<OpId>,
-    /// The text of each new function, by the op that it is cut from.
+    /// The new functions, by the op that they are cut from.
     functions: FxHashMap<OpId, String>,
 }
 
@@ -85,17 +85,22 @@ impl<'a> Slicer<'a> {
     pub fn write(&self, ops: &[OpId]) -> Result<String, String> {
         let ir = self.cutter.ir;
         let ops: Vec<_> = ops.iter().copied().filter(|&op| outward(ir, op).last() == Some(self.root)).collect();
-        let cut = self.cutter.cut(&ops);
+        let mut cut = self.cutter.cut(&ops);
         let mut kept = Kept::default();
         let mut waiting = cut.whole;
-        for (&home, body) in &cut.bodies {
-            let modules = outward(ir, home).filter(|&op| self.cutter.is_module(op));
+        cut.bodies.retain(|&home, body| {
+            let member = self.cutter.member(home);
+            let modules = outward(ir, member).filter(|&op| self.cutter.is_module(op));
             modules.for_each(|module| self.keep_module(module, &mut kept, &mut waiting));
-            waiting.extend(body.ops.iter().flat_map(|&op| self.symbols_in(op)));
-        }
+            let symbols: Vec<_> = body.ops.iter().flat_map(|&op| self.symbols_in(op)).collect();
+            // The function will stand beside that op, from where the symbols inside it are out of reach.
+            let is_hidden = |&symbol: &OpId| symbol != member && self.cutter.member(symbol) == member;
+            let can_leave = self.cutter.is_module(member) || !symbols.iter().any(is_hidden);
+            waiting.extend(symbols);
+            can_leave
+        });
         while let Some(op) = waiting.pop() {
-            // Only a module can be written with some of its ops left out.
-            let op = outward(ir, op).skip(1).filter(|&outer| !self.cutter.is_module(outer)).last().unwrap_or(op);
+            let op = self.cutter.member(op);
             if kept.whole.insert(op) {
                 ir.ancestors(op).for_each(|module| self.keep_module(module, &mut kept, &mut waiting));
                 waiting.extend(self.symbols_in(op));
@@ -105,7 +110,7 @@ impl<'a> Slicer<'a> {
             (0..).map(|number| if number == 0 { self.name.clone() } else { format!("{}_{number}", self.name) });
         let names = numbered.filter(|name| !kept.whole.iter().any(|&op| symbol_name(ir, op) == Some(name)));
         for ((&home, body), name) in cut.bodies.iter().zip(names) {
-            kept.functions.insert(home, self.function(home, body, &name)?);
+            *kept.functions.entry(self.cutter.member(home)).or_default() += &self.function(home, body, &name)?;
         }
         let body = syntax::without_lit_directives(&self.module(self.root, &kept)?);
         let body = if self.keeps_locations { body } else { without_locations(&body) };
