@@ -205,7 +205,10 @@ fn the_svg_takes_the_folds_the_focus_and_the_colours_of_the_page() {
     assert!(svg(&["--open", "3"]).1.contains(">reduce_window<"));
     assert!(!svg(&["--fold", "2"]).1.contains(">convolution<"));
     assert_eq!(svg(&["--focus", "6", "--reach", "backward"]).1.matches(">convolution<").count(), 1);
-    assert_ne!(svg(&["--overview", "--color", "size"]).1, overview);
+    assert!(svg(&["--overview", "--color", "size"]).1.contains(">under 1 KiB ("));
+    let slice = run_json(&["graph", "tests/models/resnet18.mlir", "--focus", "6", "--reach", "backward"], "");
+    // The module, the function, the convolution, two broadcasts and the subtraction.
+    assert_eq!(slice["ops"].as_array().unwrap().len(), 6);
     for (options, words) in [(["--focus", "9999"], "no op is named on line 9999"), (["--color", "red"], "element_type")]
     {
         let (status, _, error) = svg(&options);

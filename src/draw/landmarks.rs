@@ -60,7 +60,11 @@ impl Picture<'_> {
     /// The symbol, or else the name without its dialect.
     pub(super) fn short_title(&self, node: &Node) -> &str {
         let detail = self.scene.text(node.detail);
-        if detail.starts_with('@') && node.copies == 0 { detail } else { split_name(self.scene.text(node.title)).1 }
+        if detail.starts_with('@') && node.copies == 0 {
+            detail.lines().next().unwrap_or(detail)
+        } else {
+            split_name(self.scene.text(node.title)).1
+        }
     }
 
     /// A frame's title keeps its size on the screen as long as it fits the frame, and stays in sight along it.

@@ -13,6 +13,6 @@ mod theme;
 pub use emphasis::{Emphasis, Mark, MarkKind, Removal};
 pub use painter::{FONT_FAMILY, Font, Painter, Stroke};
 pub use picture::{Picture, overview};
-pub(crate) use svg::to_lit_svg;
 pub use svg::{ir_to_svg, to_svg};
+pub(crate) use svg::{to_lit_svg, to_svg_with_legend};
 pub use theme::{Color, Theme};

@@ -25,9 +25,13 @@ pub fn ir_to_svg(ir: &Ir, dialects: &Dialects, options: Options, theme: Theme) -
 /// Whole scenes, one under another, as an SVG document. It has its own background, so it reads on a page of either
 /// theme.
 pub fn to_svg(scenes: &[Scene], theme: Theme) -> String {
+    to_svg_with_legend(scenes, &[], theme)
+}
+
+pub(crate) fn to_svg_with_legend(scenes: &[Scene], legend: &[(Tone, String)], theme: Theme) -> String {
     let emphasis = &Emphasis::default();
     let picture = |scene| Picture { scene, emphasis, theme, area: Scene::bounds(scene).grown(MARGIN), zoom: 1.0 };
-    document(&scenes.iter().filter(|scene| !scene.nodes.is_empty()).map(picture).collect::<Vec<_>>(), &[], theme)
+    document(&scenes.iter().filter(|scene| !scene.nodes.is_empty()).map(picture).collect::<Vec<_>>(), legend, theme)
 }
 
 /// One scene with what is lit in it, and under it a row for each colour of the `legend`.

@@ -147,7 +147,7 @@ impl Graph {
     }
 
     /// The same for `only` those ops, among which are all that hold one of them.
-    pub(crate) fn of(parsed: &Parsed, only: Option<&FxHashSet<OpId>>) -> Self {
+    pub fn of(parsed: &Parsed, only: Option<&FxHashSet<OpId>>) -> Self {
         let ir = &parsed.ir;
         let lines = LineIndex::new(&parsed.text);
         let numbers = Numbering::new(ir, only);

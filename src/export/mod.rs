@@ -11,6 +11,5 @@ mod dot;
 mod json;
 
 pub(crate) use calls::CallGraph;
-pub use dot::to_dot;
-pub(crate) use dot::to_dot_of;
+pub use dot::{to_dot, to_dot_of};
 pub use json::{Graph, GraphBlock, GraphDiagnostic, GraphOp, GraphValue};

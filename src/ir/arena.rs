@@ -517,9 +517,11 @@ impl Ir {
 
     /// `root` and all ops inside it, in written order, parents first.
     pub fn walk(&self, root: OpId) -> impl Iterator<Item = OpId> {
-        let mut stack = vec![root];
+        // Apart from the stack, so that an op without regions costs no allocation.
+        let mut first = Some(root);
+        let mut stack = Vec::new();
         std::iter::from_fn(move || {
-            let op = stack.pop()?;
+            let op = first.take().or_else(|| stack.pop())?;
             stack.extend(self[op].next.filter(|_| op != root));
             stack.extend(self.blocks_of(op).rev().filter_map(|block| self[block].first));
             Some(op)

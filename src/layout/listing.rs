@@ -47,5 +47,5 @@ fn plan_op(describer: &Describer, view: &View, op: OpId) -> Subject {
         _ if view.is_folded(ir, op) => Body::Folded,
         _ => Body::Open(ir[op].regions().iter().map(region).collect()),
     };
-    Subject::Op(OpPlan { op, inputs: inputs.collect(), captures: Vec::new(), body, group: None })
+    Subject::Op(OpPlan { op, inputs: inputs.collect(), captures: Vec::new(), body, group: None, note: None })
 }

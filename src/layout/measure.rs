@@ -183,7 +183,10 @@ impl Measurer<'_, '_> {
             (None, _) => (self.words.op_name(face), self.words.detail_or_resharding(face)),
         };
         item.title = title;
-        item.detail = detail;
+        item.detail = match &plan.note {
+            Some(note) => self.words.add_whole(format!("{}\n{note}", self.words.get(detail)).trim_start()),
+            None => detail,
+        };
 
         // These stay until the scene is written, and a vector would otherwise make room for four.
         item.tags.reserve_exact(plan.inputs.len());

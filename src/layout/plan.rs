@@ -97,9 +97,15 @@ impl Planner<'_> {
             ir.ops_in(block).filter(|&op| is_planned(ir, view, op) && self.describer.chip_constant(op).is_none());
         let mut ops: Vec<Subject> = shown.map(|op| self.op(op)).collect();
         let mut groups = scopes::groups(ir, view, block);
-        groups.extend(sections::folded(self.describer, view, block));
+        let mut sections = sections::of(self.describer, view, block);
+        groups.append(&mut sections.groups);
         let has_sections = groups.iter().any(|group| group.kind != GroupKind::Scope);
         gather(ir, groups, &mut ops);
+        for subject in ops.iter_mut().filter(|_| has_sections) {
+            if let Subject::Op(plan @ OpPlan { group: None, body: Body::None | Body::Folded, .. }) = subject {
+                plan.note = sections.notes.remove(&plan.op).map(Box::from);
+            }
+        }
         let mut arguments: Values = ir[block].args().iter().copied().collect();
         // A narrowed picture has no use for the thousands of parameters of what it leaves out.
         let is_narrowed = view.only.is_some() || op_plans(&ops).any(|plan| plan.group.is_some());
@@ -135,7 +141,7 @@ impl Planner<'_> {
             captures.extend(captured.filter(|input| input.feed == Feed::Stub));
             Body::Open(Vec::new())
         };
-        Subject::Op(OpPlan { op, inputs, captures, body, group: None })
+        Subject::Op(OpPlan { op, inputs, captures, body, group: None, note: None })
     }
 
     /// Ranks and wires `subjects`, of which the first `pinned` make up the top rank, then plans what is inside them.

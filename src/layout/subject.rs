@@ -27,6 +27,8 @@ pub(super) struct OpPlan {
     pub body: Body,
     /// The group that it stands for, as its first op.
     pub group: Option<Box<Group>>,
+    /// A last line for its box.
+    pub note: Option<Box<str>>,
 }
 
 impl OpPlan {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::view::ColorBy;
 use crate::analysis::{Finding, verify};
 use crate::dialect::Dialects;
-use crate::draw::{Theme, to_svg};
+use crate::draw::{Theme, to_svg_with_legend};
 use crate::eval::{Effort, Verdict};
 use crate::ir::OpId;
 use crate::layout::{self, Describer, Spelled, View, layout_with_text};
@@ -50,16 +50,19 @@ pub fn svg(parsed: &Parsed, dialects: &Dialects, options: layout::Options, theme
     svg_of_views(parsed, dialects, &views, &ColorBy::Kind, theme)
 }
 
-/// The pictures of `views`, one under another.
+/// The pictures of `views`, one under another, each with the legend of its colours at the end.
 pub fn svg_of_views(parsed: &Parsed, dialects: &Dialects, views: &[View], color_by: &ColorBy, theme: Theme) -> String {
     let ir = &parsed.ir;
     let spelled = Spelled { text: &parsed.text, spans: &|op| Some([ir[op].span()?, ir[op].name_span()?]) };
+    let mut legend = Vec::new();
     let draw = |view: &View| {
         let mut scene = layout_with_text(ir, dialects, view, spelled);
-        color_by.apply(&Describer::new(ir, dialects, view.options), &mut scene);
+        let colors = color_by.apply(&Describer::new(ir, dialects, view.options), &mut scene);
+        legend.extend(colors.into_iter().map(|(tone, row)| (tone, format!("{} ({})", row.label, row.count))));
         scene
     };
-    to_svg(&views.iter().map(draw).collect::<Vec<_>>(), theme)
+    let scenes: Vec<_> = views.iter().map(draw).collect();
+    to_svg_with_legend(&scenes, &legend, theme)
 }
 
 /// What goes into a link or a saved document, where the IR of `state` is a text as it was opened.

@@ -73,8 +73,9 @@ impl Totals {
     }
 
     /// By bytes or by operations, whichever are more, so that neither kind of giant is cut off.
-    fn largest(self, rows: usize) -> Vec<Total> {
+    fn largest(self, rows: usize, drops_empty: bool) -> Vec<Total> {
         let mut totals: Vec<_> = self.0.into_values().collect();
+        totals.retain(|total| total.bytes > 0 || total.flops > 0 || !drops_empty);
         totals.order_by_key(|total| Reverse(total.flops.max(total.bytes)));
         totals.truncate(rows);
         totals
@@ -147,7 +148,10 @@ impl Sizes {
         sizes.largest = known.into_iter().take(rows).map(row).collect();
         by_function.0.values_mut().for_each(|total| total.name.insert(0, '@'));
         by_scope.0.extend(by_function.0.into_values().map(|total| (total.name.clone(), total)));
-        [sizes.by_op, sizes.by_scope, sizes.conversions] = [by_op, by_scope, by_conversion].map(|it| it.largest(rows));
+        sizes.by_op = by_op.largest(rows, true);
+        sizes.by_scope = by_scope.largest(rows, true);
+        // A change of a tensor of unknown size is still a change.
+        sizes.conversions = by_conversion.largest(rows, false);
         sizes
     }
 

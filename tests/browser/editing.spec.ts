@@ -25,6 +25,7 @@ async function saved(app: Playground): Promise<string> {
 
 test("deleting an op and typing it again leaves the view where it was", async ({ app, page }) => {
   await app.open(layers(150));
+  await app.drawn(() => app.menu("Sections", "Show every op"));
   await app.center("arith.mulf", 5);
   await app.token("arith.mulf", 5).click();
   await page.keyboard.press("End");

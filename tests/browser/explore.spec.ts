@@ -105,6 +105,7 @@ test("a search of 100,000 ops goes from hit to hit", async ({ app, page }) => {
   test.slow();
   const op = (n: number) => `  %${n + 1} = stablehlo.${n % 2 ? "tanh" : "negate"} %${n} : tensor<8xf32>\n`;
   await app.open(`func.func @f(%0: tensor<8xf32>) {\n${Array.from({ length: 100_000 }, (_, n) => op(n)).join("")}  return\n}`);
+  await app.canvas.press("0");
   await app.canvas.press("/");
   // While the worker is held up, as by a search that takes long, the page still takes keys and draws.
   const worker = page.workers()[0];

@@ -15,10 +15,10 @@ test("an op clicked on the canvas shows its operands, types and users", async ({
 
   await expect(app.title).toHaveText("stablehlo.add");
   await expect(app.section("Operands").getByRole("listitem")).toHaveText([
-    /^0%0lhstensor<32x256xf32>stablehlo.dot_generalline 3$/,
-    /^1%2rhstensor<32x256xf32>stablehlo.broadcast_in_dimline 5$/,
+    /^0%0lhstensor<32x256xf32>32 KiBstablehlo.dot_generalline 3$/,
+    /^1%2rhstensor<32x256xf32>32 KiBstablehlo.broadcast_in_dimline 5$/,
   ]);
-  await expect(app.section("Results").getByRole("listitem")).toHaveText([/^0%3.*tensor<32x256xf32>func.call#0 · line 7$/]);
+  await expect(app.section("Results").getByRole("listitem")).toHaveText([/^0%3.*tensor<32x256xf32>32 KiBfunc.call#0 · line 7$/]);
   await page.mouse.move(0, 0);
   await expect(app.marked("selected")).toHaveText(["stablehlo.add"]);
   await expect(app.marked("input")).toHaveText(["%0", "%2", "%0", "%2"]);
@@ -45,7 +45,7 @@ test("hovering lights the other pane, and a label gives its whole type", async (
 test("an edge can be selected", async ({ app, page }) => {
   await app.open('%0 = "t.a"() : () -> i8\n"t.b"(%0) : (i8) -> () loc("f.py":3:4)');
   await app.token('"t.b"').click();
-  await expect(app.section("Location")).toContainText('"f.py":3:4');
+  await expect(app.section("Location")).toContainText("f.py:3");
   await app.canvas.press("0");
   await app.canvas.press("c");
   await page.mouse.click(...(await app.spot(0, -22)));

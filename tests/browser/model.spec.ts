@@ -90,3 +90,14 @@ test("a list of users that is cut short goes on", async ({ app }) => {
   await app.button("and 50 more").click();
   await expect(app.section("Results").getByRole("button", { name: "my.use" })).toHaveCount(150);
 });
+
+test("a section stays open while its text is broken and mended", async ({ app, page }) => {
+  await app.open(model("resnet18"));
+  await app.drawn(() => app.token("stablehlo.rsqrt").click());
+  await page.keyboard.press("End");
+  for (const text of [" oops(", ""]) {
+    await app.drawn(() => (text ? page.keyboard.insertText(text) : page.keyboard.press("ControlOrMeta+z")));
+    await app.idle();
+  }
+  expect(await picture(app)).toMatch(/>rsqrt<.*>block ×3</s);
+});

@@ -140,3 +140,37 @@ fn a_long_name_loses_its_middle() {
     let scene = super::scene("\"tf.XlaSparseDenseMatmulCustomCombinerOnTcGradWithAdamAndCsrInput\"() : () -> ()");
     assert_eq!(titles(&scene, NodeKind::Op), ["tf.XlaSparseDenseMatm…radWithAdamAndCsrInput"]);
 }
+
+#[test]
+fn a_repeat_opens_at_its_odd_copy_and_marks_the_op() {
+    let (ir, dialects) = read(&layers(60, |n| if n == 40 { "my.act %b {slope = 2}" } else { "my.act %b {slope = 1}" }));
+    let mut view = View::new(ir.parts()[0].root);
+    view.open_sections = Some(Default::default());
+    let stack = node(&layout(&ir, &dialects, &view), "block ×60").op.op().unwrap();
+    view.open_sections = Some(view.key_of_box(&ir, &dialects, stack).into_iter().collect());
+    let scene = layout(&ir, &dialects, &view);
+    invariants::check_geometry(&scene);
+    let marked: Vec<_> = scene.nodes.iter().map(|node| scene.text(node.detail)).filter(|it| it.contains('≠')).collect();
+    assert_eq!(marked, ["slope 2\n≠ first copy: slope"]);
+}
+
+#[test]
+fn sections_of_generated_programs_keep_the_invariants() {
+    for seed in 0..6 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut text = String::from("func.func @f(%v0: f32) {\n");
+        for n in 1..900 {
+            let name = if n / 150 % 2 == 0 { random.usize(..9) } else { n % (seed as usize + 1) };
+            let [a, b] = [3, 200].map(|reach| n - 1 - random.usize(..n.min(reach)));
+            text += &format!("%v{n} = \"t.op{name}\"(%v{a}, %v{b}) : (f32, f32) -> f32\n");
+        }
+        let (ir, dialects) = read(&(text + "return\n}"));
+        let ops: Vec<_> = ir.all_ops().skip(2).collect();
+        for wanted in [&[][..], &[ops[100], ops[200], ops[800]]] {
+            let scene = overview(&ir, &dialects, wanted);
+            invariants::check_geometry(&scene);
+            assert!(scene.nodes.len() < 400 && ops.iter().all(|&op| scene.node_for(Target::Op(op)).is_some()));
+            assert!(wanted.iter().all(|&op| scene.node_for(Target::Op(op)).unwrap().copies == 0));
+        }
+    }
+}

@@ -311,6 +311,11 @@ fn open_sections_last_through_a_link_an_edit_and_a_step() {
     assert_eq!(Page::open(link::from_document(page.out.as_bytes()).unwrap()).nodes, opened);
     page.send(Request::Edit(format!("// A note\n{RESNET}")));
     assert_eq!(page.nodes, opened);
+    let line = RESNET.lines().nth(99).unwrap();
+    page.send(Request::Edit(RESNET.replace(line, "")));
+    assert!(page.nodes > folded + 10, "the section closes while its op is retyped");
+    page.send(Request::Edit(RESNET.into()));
+    assert_eq!(page.nodes, opened);
     page.go(Goal::Step);
     assert!(page.nodes > opened, "the step is not shown");
 }

@@ -32,8 +32,8 @@ enum Format {
 }
 
 /// The page's ways to show less, or to say more.
-#[derive(Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "In SVG (an op is named by its LINE, or LINE:COL)")]
+#[derive(clap::Args)]
+#[command(next_help_heading = "Views (OP is LINE or LINE:COL; JSON and DOT take only the focus)")]
 struct Look {
     /// Fold each large block into a few sections, as the page does at first
     #[arg(long, conflicts_with_all = ["focus", "scopes", "open_scope", "control_flow"])]
@@ -92,6 +92,11 @@ fn op_at(parsed: &Parsed, place: &str) -> Outcome<OpId> {
 }
 
 impl Look {
+    fn needs_svg(&self) -> bool {
+        let lists = [&self.open, &self.fold, &self.open_scope];
+        self.overview || self.scopes || self.color.is_some() || lists.iter().any(|list| !list.is_empty())
+    }
+
     /// A view of each part, or with a focus of its part alone.
     fn views(&self, parsed: &Parsed, dialects: &Dialects) -> Outcome<Vec<View>> {
         let ir = &parsed.ir;
@@ -128,19 +133,20 @@ impl Look {
 
 impl Graph {
     pub fn run(self) -> Outcome {
-        if self.format != Format::Svg && self.look != Look::default() {
-            return Err(Failure::Call("folds, a focus and colours need `--format svg`".into()));
+        if self.format != Format::Svg && self.look.needs_svg() {
+            return Err(Failure::Call("folds and colours need `--format svg`".into()));
         }
         let (parsed, dialects) = self.input.load("")?;
+        let mut views = self.look.views(&parsed, &dialects)?;
+        let only = views.first().and_then(|view| view.only.clone());
         match self.format {
-            Format::Json => output_json(&export::Graph::new(&parsed))?,
+            Format::Json => output_json(&export::Graph::of(&parsed, only.as_deref()))?,
             Format::Svg => {
-                let mut views = self.look.views(&parsed, &dialects)?;
                 views.iter_mut().for_each(|view| view.options.control_flow = self.control_flow);
                 let color_by = self.look.color.unwrap_or_default();
                 output_text(&batch::svg_of_views(&parsed, &dialects, &views, &color_by, Theme::Light))?;
             }
-            Format::Dot => output_text(&export::to_dot(&parsed.ir))?,
+            Format::Dot => output_text(&export::to_dot_of(&parsed.ir, only.as_deref()))?,
         }
         self.input.report(&parsed)
     }

@@ -133,16 +133,12 @@ impl Sequence<'_, '_> {
         let mut whats: Vec<&str> = Vec::new();
         let mut copies = Vec::new();
         for step in steps.start + period..steps.end {
-            let offset = (step - steps.start) % period;
             let copy = (step - steps.start) / period + 1;
             let mut note = |what| {
                 whats.extend((whats.len() < 8 && !whats.contains(&what)).then_some(what));
                 copies.extend((copies.last() != Some(&copy)).then_some(copy));
             };
-            if !self.wiring(step, step - offset).eq(self.wiring(steps.start + offset, steps.start)) {
-                note("wiring");
-            }
-            self.compare(self.op(steps.start + offset), self.op(step), &mut note);
+            self.compare(step, &(steps.start..steps.start + period), &mut note);
         }
         let shown = list(whats.iter().map(|&what| what.into()));
         let more = if shown.split(", ").count() < whats.len() { ", …" } else { "" };
@@ -153,8 +149,31 @@ impl Sequence<'_, '_> {
         })
     }
 
-    /// Calls `note` with each thing in which two ops of one kind differ.
-    fn compare<'s>(&'s self, a: OpId, b: OpId, note: &mut dyn FnMut(&'s str)) {
+    /// Where a copy differs, if it is the only one of many that does.
+    pub fn odd_step(&self, part: &Part) -> Option<usize> {
+        let period = part.period.filter(|period| part.steps.len() > 2 * period)?;
+        let first_copy = part.steps.start..part.steps.start + period;
+        let mut odd = (first_copy.end..part.steps.end).filter(|&step| self.difference(step, &first_copy).is_some());
+        let copy = |step: usize| (step - first_copy.start) / period;
+        odd.next().filter(|&first| odd.all(|step| copy(step) == copy(first)))
+    }
+
+    /// In what `step` differs from its like in the first copy. Types are left out, since its edges show them.
+    pub fn difference(&self, step: usize, first_copy: &Range<usize>) -> Option<String> {
+        let mut whats: Vec<&str> = Vec::new();
+        self.compare(step, first_copy, &mut |what| {
+            whats.extend((what != "types" && !whats.contains(&what)).then_some(what))
+        });
+        (!whats.is_empty()).then(|| format!("≠ first copy: {}", list(whats.into_iter().map(String::from))))
+    }
+
+    /// Calls `note` with each thing in which `step` differs from its like in the first copy.
+    fn compare<'s>(&'s self, step: usize, first_copy: &Range<usize>, note: &mut dyn FnMut(&'s str)) {
+        let offset = (step - first_copy.start) % first_copy.len();
+        if !self.wiring(step, step - offset).eq(self.wiring(first_copy.start + offset, first_copy.start)) {
+            note("wiring");
+        }
+        let [a, b] = [first_copy.start + offset, step].map(|step| self.op(step));
         let describer = self.describer;
         let ir = describer.ir;
         let types = |op: OpId| ir[op].results().iter().copied().chain(ir[op].operands()).map(|value| ir[value].ty());

@@ -9,7 +9,7 @@ mod parts;
 mod repeats;
 mod sequence;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::describe::clip;
 use super::subject::{Group, GroupKind};
@@ -18,6 +18,7 @@ use crate::analysis::symbol_name;
 use crate::dialect::{Dialects, Trait};
 use crate::ir::{BlockId, Def, Ir, OpId, ValueId};
 use crate::source::count;
+use parts::Part;
 use sequence::Sequence;
 
 /// A block with more ops than this, not counting symbols, is large.
@@ -32,25 +33,43 @@ pub fn has_sections(ir: &Ir, root: OpId) -> bool {
     ir.walk(root).flat_map(|op| ir.blocks_of(op)).any(|block| is_large(ir, block))
 }
 
-/// The folded sections of `block`, and the chains that prepare a parameter in its open ones.
-pub(super) fn folded(describer: &Describer, view: &View, block: BlockId) -> Vec<Group> {
+/// How a block is shown in sections.
+#[derive(Default)]
+pub(super) struct Sections {
+    /// The folded ones, and the chains that prepare a parameter in the open ones.
+    pub groups: Vec<Group>,
+    /// For the ops of an open copy, how each differs from its like in the first.
+    pub notes: FxHashMap<OpId, String>,
+}
+
+pub(super) fn of(describer: &Describer, view: &View, block: BlockId) -> Sections {
     let ir = describer.ir;
-    let Some(opened) = view.opened() else { return Vec::new() };
+    let mut sections = Sections::default();
+    let Some(opened) = view.opened() else { return sections };
     if !is_large(ir, block) {
         let functions = lesser_functions(ir, block);
-        return Vec::from_iter(is_closed(&functions, opened).then(|| functions_group(ir, functions)));
+        sections.groups.extend(is_closed(&functions, opened).then(|| functions_group(ir, functions)));
+        return sections;
     }
     let sequence = Sequence::new(describer, block);
-    let mut groups = Vec::new();
     for part in sequence.parts(opened) {
         if !part.is_open {
-            groups.push(sequence.group(&part));
+            sections.groups.push(sequence.group(&part));
             continue;
         }
-        let chains = sequence.ops_of(&part.steps).iter().filter_map(|&op| parameter_chain(describer, op));
-        groups.extend(chains.filter(|(_, ops)| is_closed(ops, opened)).map(|chain| chain_group(describer, chain)));
+        let chains = closed_chains(&sequence, &part, opened);
+        sections.groups.extend(chains.into_iter().map(|chain| chain_group(describer, chain)));
+        if let Some(first_copy) = &part.first_copy {
+            let note = |step| Some((sequence.op(step), sequence.difference(step, first_copy)?));
+            sections.notes.extend(part.steps.clone().filter_map(note));
+        }
     }
-    groups
+    sections
+}
+
+fn closed_chains(sequence: &Sequence, part: &Part, opened: &FxHashSet<OpId>) -> Vec<(ValueId, Vec<OpId>)> {
+    let chains = sequence.ops_of(&part.steps).iter().filter_map(|&op| parameter_chain(sequence.describer, op));
+    chains.filter(|(_, ops)| is_closed(ops, opened)).collect()
 }
 
 fn is_closed(ops: &[OpId], opened: &FxHashSet<OpId>) -> bool {
@@ -111,18 +130,27 @@ impl View {
         self.open_sections.as_ref().filter(|_| !is_narrowed)
     }
 
-    /// The group whose box stands for `op` in its own block.
-    fn group_of(&self, describer: &Describer, op: OpId) -> Option<Group> {
-        let block = describer.ir[op].block().filter(|_| op != self.root)?;
-        folded(describer, self, block).into_iter().find(|group| group.members.contains(&op))
-    }
-
-    /// What to add to [`open_sections`](Self::open_sections) to open the box that stands for `op`, by as little as can be.
+    /// If a box stands for `op` in its own block, what to add to [`open_sections`](Self::open_sections) to open it by as
+    /// little as can be. A repeat opens at its first copy, or at the one copy that is unlike the others.
     pub fn key_of_box(&self, ir: &Ir, dialects: &Dialects, op: OpId) -> Option<OpId> {
+        let block = ir[op].block().filter(|_| op != self.root)?;
+        let opened = self.opened()?;
+        if !is_large(ir, block) {
+            let functions = lesser_functions(ir, block);
+            return (functions.contains(&op) && is_closed(&functions, opened)).then_some(op);
+        }
         let describer = Describer::new(ir, dialects, self.options);
-        let Group { kind, members, .. } = self.group_of(&describer, op)?;
-        let is_plain = |&op: &OpId| describer.chip_constant(op).is_none() && !prepares(&describer, op);
-        Some(members.into_iter().find(is_plain).filter(|_| matches!(kind, GroupKind::Section { .. })).unwrap_or(op))
+        let sequence = Sequence::new(&describer, block);
+        for part in sequence.parts(opened) {
+            if part.is_open && closed_chains(&sequence, &part, opened).iter().any(|(_, ops)| ops.contains(&op)) {
+                return Some(op);
+            }
+            if !part.is_open && sequence.ops_of(&part.steps).contains(&op) {
+                let mut ops = sequence.odd_step(&part).into_iter().chain(part.steps).map(|step| sequence.op(step));
+                return Some(ops.find(|&op| !prepares(&describer, op)).unwrap_or(op));
+            }
+        }
+        None
     }
 
     /// What to add to [`open_sections`](Self::open_sections) for `op` to be seen. Nothing, if it is.
@@ -136,7 +164,7 @@ impl View {
         let op = ir.parent(op).filter(|&parent| describer.wrapped(parent).is_some()).unwrap_or(op);
         let op = std::iter::successors(Some(op), first_user).take(8).last().unwrap_or(op);
         let around: Vec<_> = [op].into_iter().chain(ir.ancestors(op)).take_while(|&op| op != self.root).collect();
-        if around.iter().any(|&op| self.group_of(&describer, op).is_some()) { around } else { Vec::new() }
+        if around.iter().any(|&op| self.key_of_box(ir, dialects, op).is_some()) { around } else { Vec::new() }
     }
 
     /// The ops of the smallest open section of its own block that has `op`. Without one, none.

@@ -24,10 +24,12 @@ pub(super) struct Part {
     pub period: Option<usize>,
     /// Whether its ops are shown.
     pub is_open: bool,
+    /// The first copy of the outermost repeat that it is in.
+    pub first_copy: Option<Range<usize>>,
 }
 
 fn plain(steps: Range<usize>) -> Part {
-    Part { steps, period: None, is_open: false }
+    Part { steps, period: None, is_open: false, first_copy: None }
 }
 
 impl Sequence<'_, '_> {
@@ -47,6 +49,10 @@ impl Sequence<'_, '_> {
             wanted.get(wanted.partition_point(|&step| step < steps.start)).is_some_and(|step| steps.contains(step))
         };
         let Range { start, end } = part.steps;
+        let first_copy = part.first_copy.clone().or(part.period.map(|period| start..start + period));
+        let expand = |inner: Part, parts: &mut Vec<Part>| {
+            self.expand(Part { first_copy: first_copy.clone(), ..inner }, wanted, depth + 1, parts)
+        };
         if !is_wanted(&part.steps) {
             // A box for one op would only hide its name.
             parts.push(Part { is_open: end - start == 1, ..part });
@@ -54,11 +60,11 @@ impl Sequence<'_, '_> {
             let batch = period * (BATCH / period).max(1);
             let mut closed = start;
             for steps in (start..end).step_by(batch).map(|at| at..end.min(at + batch)).filter(is_wanted) {
-                parts.extend((closed < steps.start).then_some(Part { steps: closed..steps.start, ..part }));
+                parts.extend((closed < steps.start).then_some(Part { steps: closed..steps.start, ..part.clone() }));
                 closed = steps.end;
-                self.expand(plain(steps), wanted, depth + 1, parts);
+                expand(plain(steps), parts);
             }
-            parts.extend((closed < end).then_some(Part { steps: closed..end, ..part }));
+            parts.extend((closed < end).then_some(Part { steps: closed..end, ..part.clone() }));
         } else if end - start <= LEAF || depth >= DEEPEST {
             parts.push(Part { is_open: true, ..part });
         } else {
@@ -66,7 +72,7 @@ impl Sequence<'_, '_> {
             let inside =
                 if end - start <= 2 * LEAF { self.pieces(part.steps, MOST_PARTS) } else { self.divide(part.steps) };
             for inner in inside {
-                self.expand(inner, wanted, depth + 1, parts);
+                expand(inner, parts);
             }
         }
     }

@@ -80,8 +80,12 @@ impl<'d, 'a> Sequence<'d, 'a> {
         self.ops[self.starts[step + 1][0] as usize - 1]
     }
 
+    /// A chip belongs to the step that follows it.
     pub fn step_of(&self, op: OpId) -> Option<usize> {
-        self.step_of.get(&op).map(|&step| step as usize)
+        let ir = self.describer.ir;
+        let block = ir[*self.ops.first()?].block();
+        let own = Some(op).filter(|&op| ir.is_live(op) && ir[op].block() == block);
+        std::iter::successors(own, |&op| ir[op].next()).find_map(|op| Some(*self.step_of.get(&op)? as usize))
     }
 
     pub fn ops_of(&self, steps: &Range<usize>) -> &[OpId] {
