@@ -144,7 +144,7 @@ test("why not: the clause, the facts and the culprit, live as the pattern is edi
   await expect(app.section("Rewriting")).toContainText("CancelTransposes reaches such an op from a stablehlo.transpose");
   await app.token("stablehlo.transpose", 3).click();
   const here = app.section("Patterns here");
-  await expect(here.locator("li p")).toHaveText("HasOneUse fails: %7 is also used by func.return, line 15, operand 1.");
+  await expect(here.locator("li p:not(.actions)")).toHaveText("HasOneUse fails: %7 is also used by func.return, line 15, operand 1.");
   await expect(here.locator("u")).toHaveText("HasOneUse(tanh.0)");
   await expect(app.marked("error")).toHaveText(["return", "%7"]);
   await expect.poll(() => app.pixels(RED)).toBeGreaterThan(200);
@@ -152,13 +152,13 @@ test("why not: the clause, the facts and the culprit, live as the pattern is edi
   await expect(app.editor("Patterns").locator(".mark-error")).toHaveText(["HasOneUse(tanh.0)"]);
 
   await app.page.keyboard.type("not ");
-  await expect(here.locator("li p")).toHaveText(/^Matches, but is rolled back, since it erases stablehlo.tanh while %7 is still operand 1/);
+  await expect(here.locator("li p:not(.actions)")).toHaveText(/^Matches, but is rolled back, since it erases stablehlo.tanh while %7 is still operand 1/);
 });
 
 test("a match that loses says so, and a pattern can be switched off", async ({ app }) => {
   await example(app, "Choose an op by element type");
   await app.token("stablehlo.add").click();
-  const sentences = app.section("Patterns here").locator("li p");
+  const sentences = app.section("Patterns here").locator("li p:not(.actions)");
   await expect(sentences.nth(1)).toHaveText(/loses to AccumulateBools, which has a higher benefit \(2 against 1\)/);
   await app.button("Show the details").click();
   await expect(panel(app, "Pattern list").locator(".tally").first()).toHaveText("0 / 1");
