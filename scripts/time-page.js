@@ -96,6 +96,12 @@ try {
   found.memory = Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak)) / 1024;
 
   if (values.frames) {
+    // An overview would leave nothing to paint.
+    const sections = page.getByRole("button", { name: "Sections" });
+    if (await sections.isVisible()) {
+      await sections.click();
+      await drawn(page, () => page.getByRole("menuitem", { name: "Show every op" }).click());
+    }
     const canvas = page.getByRole("application");
     await canvas.press("0");
     found.near = await canvas.evaluate(frameTime);

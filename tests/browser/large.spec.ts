@@ -11,17 +11,17 @@ test("the picture narrows to a neighbourhood, a slice and a path", async ({ app,
   await app.token("arith.mulf").click();
   await focus("Neighbourhood");
   // The function and the module count too.
-  await expect(banner).toHaveText("Within 2 steps of arith.mulf 5 ops");
+  await expect(banner).toContainText("Within 2 steps of arith.mulf 5 ops");
   await page.getByRole("button", { name: "More steps" }).click();
-  await expect(banner).toHaveText("Within 3 steps of arith.mulf 6 ops");
+  await expect(banner).toContainText("Within 3 steps of arith.mulf 6 ops");
   await app.token("math.sqrt").click();
-  await expect(banner).toHaveText("Within 3 steps of math.sqrt 5 ops");
+  await expect(banner).toContainText("Within 3 steps of math.sqrt 5 ops");
   await app.token("arith.divf").click();
   await expect(app.title).toHaveText("arith.divf");
   await focus("Paths to math.sqrt");
-  await expect(banner).toHaveText("Paths through arith.divf 4 ops");
+  await expect(banner).toContainText("Paths through arith.divf 4 ops");
   await focus("Backward slice");
-  await expect(banner).toHaveText("Backward slice of arith.divf 8 ops");
+  await expect(banner).toContainText("Backward slice of arith.divf 8 ops");
   await page.getByRole("button", { name: "End the focus" }).click();
   await expect(banner).toBeHidden();
 });

@@ -267,9 +267,11 @@ struct Seen {
     texts: Vec<String>,
     outlines: Vec<(Rect, Color)>,
     lines: Vec<Color>,
+    fills: Vec<(Rect, Color)>,
 }
 impl Painter for Seen {
-    fn rect(&mut self, rect: Rect, _: i32, _: Option<Color>, stroke: Option<Stroke>) {
+    fn rect(&mut self, rect: Rect, _: i32, fill: Option<Color>, stroke: Option<Stroke>) {
+        self.fills.extend(fill.map(|fill| (rect, fill)));
         self.outlines.extend(stroke.map(|stroke| (rect, stroke.color)));
     }
     fn paths(&mut self, paths: &[&[Point]], stroke: Stroke) {
@@ -347,4 +349,20 @@ fn the_command_draws_every_part_as_svg() {
     let svg = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success() && svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
     assert!([">first<", ">i8<", ">second<", ">f32<"].iter().all(|text| svg.contains(text)), "{svg}");
+}
+
+#[test]
+fn the_flags_of_neighbours_do_not_overlap() {
+    let scene = scene(&(0..6).map(|n| format!("%{n} = \"t.a\"(%in) : (i8) -> i8\n")).collect::<String>());
+    let ops = scene.nodes.iter().filter_map(|node| node.op.op());
+    let mark = |op| Mark { target: Target::Op(op), kind: MarkKind::Matched, label: "APatternWithAVeryLongName".into() };
+    let mut emphasis = Emphasis::default();
+    emphasis.mark(&scene, &ops.map(mark).collect::<Vec<_>>());
+    let mut seen = Seen::default();
+    Picture { scene: &scene, emphasis: &emphasis, theme: Theme::Light, area: scene.bounds(), zoom: 1.0 }
+        .paint(&mut seen);
+    let flags: Vec<_> =
+        seen.fills.iter().filter(|it| it.1 == Theme::Light.mark(MarkKind::Matched)).map(|it| it.0).collect();
+    assert_eq!(flags.len(), 6);
+    assert!(flags.iter().all(|flag| flags.iter().filter(|other| other.overlaps(*flag)).count() == 1), "{flags:?}");
 }

@@ -394,3 +394,26 @@ fn an_export_is_named_after_all_of_its_file() {
     let names = ["matmul.ttir.mlir", "matmul.ttgir", "a.mlir.gz", "run.log.txt", ".mlir"];
     assert_eq!(names.map(irscope::workspace::file_stem), ["matmul.ttir", "matmul.ttgir", "a", "run", ".mlir"]);
 }
+
+#[test]
+fn a_traced_op_is_brought_into_sight_at_the_pass_that_makes_it() {
+    use irscope::workspace::{explore::Question, passes};
+    let dump = |pass: &str, ops: &str| {
+        format!("// -----// IR Dump After {pass} ({pass}) //----- //\nfunc.func @f() {{\n{ops}  return\n}}\n\n")
+    };
+    let log = dump("one", "  \"t.old\"() : () -> ()\n")
+        + &dump("two", "  \"t.other\"() : () -> ()\n  \"t.old\"() : () -> ()\n  \"t.wanted\"() : () -> ()\n");
+    let mut page = Page::open(State::new(log));
+    page.send(Request::Explore(Question::Find("t.wanted".into())));
+    page.send(Request::Passes(passes::Command::Trace));
+    let mut shown = (None, None);
+    for response in page.document.handle(Request::Passes(passes::Command::Go(2))).unwrap() {
+        match response {
+            Response::Drawing(drawing) => shown.0 = Some(drawing.scene),
+            Response::Marks(marks) => shown.1 = marks.reveal_graph,
+            _ => {}
+        }
+    }
+    let scene = shown.0.unwrap();
+    assert_eq!(scene.text(scene.node_for(shown.1.unwrap()).unwrap().title), "t.wanted");
+}
