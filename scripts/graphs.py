@@ -49,17 +49,17 @@ def crossings(edges: list[dict]) -> int:
     return sum(a["from"] != b["from"] and meet(a["line"], b["line"]) for a, b in itertools.combinations(edges, 2))
 
 
-def by_dot(picture: dict, ports: bool) -> list[dict]:
-    """The edges of `picture` as dot routes them. With `ports`, they must enter each box in the same order."""
+def by_dot(picture: dict) -> list[dict]:
+    """The edges of `picture` as dot routes them. They must enter each box in the same order."""
     entering: dict[int, list[dict]] = {}
     for edge in sorted(picture["edges"], key=lambda edge: edge["line"][-1][0]):
         entering.setdefault(edge["to"], []).append(edge)
     text = "digraph { node [shape=record]; edge [dir=none];"
     for node in sorted({edge[end] for edge in picture["edges"] for end in ("from", "to")}):
         (width, height), edges = picture["sizes"][node], entering.get(node, [])
-        label = "|".join(f"<p{index}>" for index in range(len(edges))) if ports else ""
+        label = "|".join(f"<p{index}>" for index in range(len(edges)))
         text += f'{node} [width={width / 72}, height={height / 72}, label="{label}"];'
-        text += "".join(f"{edge['from']} -> {node}{f':p{index}:n' if ports else ''};" for index, edge in enumerate(edges))
+        text += "".join(f"{edge['from']} -> {node}:p{index}:n;" for index, edge in enumerate(edges))
     plain = subprocess.run(["dot", "-Tplain"], input=text + "}", capture_output=True, text=True, check=True).stdout
     routed = []
     for words in (line.split() for line in plain.replace("\\\n", "").splitlines() if line.startswith("edge")):

@@ -1,5 +1,5 @@
 // For scripts/bench: opens FILE once in the site of dist/, in a new browser, and prints what that took as JSON.
-// Usage: time-page.js FILE [--frames] [--patterns PDLL-TEXT]
+// Usage: time-page.js FILE [--frames] [--again] [--patterns PDLL-TEXT]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -13,7 +13,7 @@ import { findChromium } from "./chromium.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { frames: { type: "boolean" }, patterns: { type: "string" } },
+  options: { frames: { type: "boolean" }, again: { type: "boolean" }, patterns: { type: "string" } },
 });
 
 /** Runs in the page: marks what the user does, and each task of over 50 ms. */
@@ -72,29 +72,50 @@ async function frameTime(canvas) {
   return times.sort((a, b) => a - b)[times.length / 2];
 }
 
+/** Gzipped. @param {Page} page @param {string} url */
+async function bytesUpToGraph(page, url) {
+  /** @type {Set<string>} */
+  const fetched = new Set();
+  page.on("request", (request) => fetched.add(request.url()));
+  await drawn(page, () => page.goto(url));
+  const size = async (/** @type {string} */ url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
+  return (await Promise.all([...fetched].filter((url) => url.startsWith("http")).map(size))).reduce((a, b) => a + b);
+}
+
+/** In MB, after opening the file ten more times, each with a change. @param {Page} page @param {string} file */
+async function heapAfterTen(page, file) {
+  for (let count = 0; count < 10; count++) {
+    const buffer = Buffer.from(`// ${Math.random()}\n${readFileSync(file, "utf8")}`);
+    await drawn(page, () => page.locator("input[type=file]").setInputFiles({ name: "again.mlir", mimeType: "text/plain", buffer }));
+    await rest(page);
+  }
+  const session = await page.context().newCDPSession(page);
+  await session.send("HeapProfiler.collectGarbage");
+  return (await session.send("Runtime.getHeapUsage")).usedSize / 1e6;
+}
+
 const server = spawn(process.execPath, [fileURLToPath(new URL("serve.js", import.meta.url)), "--port", "0"]);
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
 try {
   const url = /http\S+/.exec(String(await once(server.stdout, "data")))?.[0] ?? "";
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.addInitScript(watch);
-  /** @type {Set<string>} */
-  const fetched = new Set();
-  page.on("request", (request) => fetched.add(request.url()));
-  await drawn(page, () => page.goto(url));
-  const size = async (/** @type {string} */ url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  const bytes = (await Promise.all([...fetched].map(size))).reduce((a, b) => a + b);
+  const embed = await browser.newPage();
+  const embedBytes = await bytesUpToGraph(embed, `${url}?embed&panes=graph#example=mlp`);
+  await embed.close();
+  const bytes = await bytesUpToGraph(page, url);
 
   const input = page.locator("input[type=file]");
   // The first visit's example has patterns, which a file that is only opened would not have.
   await input.setInputFiles({ name: "none.pdll", mimeType: "text/plain", buffer: Buffer.from("") });
   await rest(page, 300);
   /** @type {Record<string, number | undefined>} */
-  const found = { bytes, open: await drawn(page, () => input.setInputFiles(positionals)) };
+  const found = { bytes, embedBytes, open: await drawn(page, () => input.setInputFiles(positionals)) };
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const peak = (/** @type {{id: number}} */ { id }) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
   found.memory = Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peak)) / 1024;
 
+  for (const key of values.again ? ["afterTen", "afterTwenty"] : []) found[key] = await heapAfterTen(page, positionals[0] ?? "");
   if (values.frames) {
     // An overview would leave nothing to paint.
     const sections = page.getByRole("button", { name: "Sections" });

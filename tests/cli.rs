@@ -254,3 +254,18 @@ fn a_test_needs_a_pattern_that_fires_or_a_line() {
     assert!(status == 0 && out.starts_with("// RUN: irscope rewrite %s --patterns %S/wrong-division.pdll | FileCheck"));
     assert_eq!(run(&["slice", "-", "9"], text).0, 2);
 }
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(1 << 36).unwrap();
+    let (status, out, err) = run(&["check", file.path().to_str().unwrap()], "");
+    assert_eq!((status, &*out), (1, ""));
+    assert!(err.contains("larger than the limit of 256 MiB"), "{err}");
+}
+
+#[test]
+fn html_names_what_it_lacks() {
+    let (status, _, err) = run(&["html", "-", "--site", "src"], "t.a");
+    assert_eq!((status, &*err), (2, "irscope: error: src is not a built site of irscope\n"));
+}

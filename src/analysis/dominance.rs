@@ -71,35 +71,14 @@ impl Dominance {
         }
     }
 
-    /// Iterates to a fixed point in reverse postorder, as Cooper, Harvey and Kennedy do.
     fn number(&mut self, ir: &Ir, region: RegionId) {
-        let blocks = reachable_blocks(ir, region);
+        let Walk { preorder: blocks, came_from, .. } = Walk::of(ir, region);
         let index: FxHashMap<BlockId, usize> = blocks.iter().copied().zip(0..).collect();
         let mut predecessors = vec![Vec::new(); blocks.len()];
         for (from, &block) in blocks.iter().enumerate() {
             successors(ir, block).filter_map(|to| index.get(&to)).for_each(|&to| predecessors[to].push(from));
         }
-        // A block's first predecessor comes before it, so every parent does.
-        let mut parents: Vec<usize> = predecessors.iter().map(|from| from.first().copied().unwrap_or(0)).collect();
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            // A way up that another predecessor of the same block has taken leads to `common` too.
-            let mut climbed_for = vec![0; blocks.len()];
-            for block in 1..blocks.len() {
-                let mut common = parents[block];
-                for mut other in predecessors[block].iter().copied() {
-                    while other != common && (other < common || climbed_for[other] != block) {
-                        if other > common {
-                            climbed_for[other] = block;
-                            other = parents[other];
-                        } else {
-                            common = parents[common];
-                        }
-                    }
-                }
-                changed |= std::mem::replace(&mut parents[block], common) != common;
-            }
-        }
+        let parents = immediate_dominators(&came_from, &predecessors);
         let mut sizes = vec![1; blocks.len()];
         (1..blocks.len()).rev().for_each(|block| sizes[parents[block]] += sizes[block]);
         let mut free = vec![0; blocks.len()];
@@ -118,20 +97,124 @@ fn successors(ir: &Ir, block: BlockId) -> impl Iterator<Item = BlockId> {
     ir[block].last().into_iter().flat_map(|op| ir[op].successors()).map(|successor| successor.block)
 }
 
+/// By Lengauer and Tarjan's simple method, since iterating to a fixed point is quadratic in loops with two entries.
+/// Blocks are numbered in the preorder of a walk, so each comes after its dominator.
+fn immediate_dominators(came_from: &[usize], predecessors: &[Vec<usize>]) -> Vec<usize> {
+    let count = came_from.len();
+    let mut forest = Forest { semi: (0..count).collect(), least: (0..count).collect(), above: vec![None; count] };
+    let mut dominators = vec![0; count];
+    let mut waiting = vec![Vec::new(); count];
+    for block in (1..count).rev() {
+        for &from in &predecessors[block] {
+            let least = forest.least_on_path(from);
+            forest.semi[block] = forest.semi[block].min(forest.semi[least]);
+        }
+        waiting[forest.semi[block]].push(block);
+        let parent = came_from[block];
+        forest.above[block] = Some(parent);
+        for other in std::mem::take(&mut waiting[parent]) {
+            let least = forest.least_on_path(other);
+            dominators[other] = if forest.semi[least] < forest.semi[other] { least } else { parent };
+        }
+    }
+    for block in 1..count {
+        if dominators[block] != forest.semi[block] {
+            dominators[block] = dominators[dominators[block]];
+        }
+    }
+    dominators
+}
+
+/// The part of the walk's tree that has been looked at.
+struct Forest {
+    /// The semidominator of each block.
+    semi: Vec<usize>,
+    /// The block with the least one, from each block up to just below what is `above` it.
+    least: Vec<usize>,
+    above: Vec<Option<usize>>,
+}
+
+impl Forest {
+    /// It shortens the path on the way.
+    fn least_on_path(&mut self, block: usize) -> usize {
+        let path: Vec<_> = std::iter::successors(Some(block), |&at| self.above[at]).collect();
+        for step in path.windows(2).rev().skip(1) {
+            if self.semi[self.least[step[1]]] < self.semi[self.least[step[0]]] {
+                self.least[step[0]] = self.least[step[1]];
+            }
+            self.above[step[0]] = self.above[step[1]];
+        }
+        self.least[block]
+    }
+}
+
+/// The blocks that control can reach from the entry of a region, depth first.
+#[derive(Default)]
+struct Walk {
+    preorder: Vec<BlockId>,
+    /// For each of those, the index of the one that it was first reached from.
+    came_from: Vec<usize>,
+    postorder: Vec<BlockId>,
+}
+
+impl Walk {
+    fn of(ir: &Ir, region: RegionId) -> Self {
+        let Some(&entry) = ir[region].blocks().first() else { return Walk::default() };
+        let mut walk = Walk { preorder: vec![entry], came_from: vec![0], postorder: Vec::new() };
+        let mut seen = FxHashSet::from_iter([entry]);
+        let mut stack = vec![(0, successors(ir, entry))];
+        while let Some((at, rest)) = stack.last_mut() {
+            match rest.find(|&next| ir[next].region() == Some(region) && seen.insert(next)) {
+                Some(next) => {
+                    walk.came_from.push(*at);
+                    stack.push((walk.preorder.len(), successors(ir, next)));
+                    walk.preorder.push(next);
+                }
+                None => {
+                    walk.postorder.push(walk.preorder[*at]);
+                    stack.pop();
+                }
+            }
+        }
+        walk
+    }
+}
+
 /// The blocks that control can reach from the entry of `region`, in reverse postorder.
 pub fn reachable_blocks(ir: &Ir, region: RegionId) -> Vec<BlockId> {
-    let Some(&entry) = ir[region].blocks().first() else { return Vec::new() };
-    let mut seen = FxHashSet::from_iter([entry]);
-    let (mut order, mut stack) = (Vec::new(), vec![(entry, successors(ir, entry))]);
-    while let Some((block, rest)) = stack.last_mut() {
-        match rest.find(|&next| ir[next].region() == Some(region) && seen.insert(next)) {
-            Some(next) => stack.push((next, successors(ir, next))),
-            None => {
-                order.push(*block);
-                stack.pop();
+    Walk::of(ir, region).postorder.into_iter().rev().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A block dominates another if that cannot be reached without it.
+    #[test]
+    fn dominators_agree_with_their_definition() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let count = random.usize(2..12);
+            let edges: Vec<_> = (0..count).map(|_| [random.usize(1..count), random.usize(1..count)]).collect();
+            let blocks =
+                edges.iter().zip(0..).map(|([a, b], n)| format!("^b{n}: \"t.br\"()[^b{a}, ^b{b}] : () -> ()\n"));
+            let text = format!("\"t.f\"() ({{\n{}}}) : () -> ()", blocks.collect::<String>());
+            let ir = crate::syntax::parse(text, &Dialects::default()).ir;
+            let ops: Vec<_> = ir.all_ops().filter(|&op| ir.op_name(op) == "t.br").collect();
+            let mut dominance = Dominance::default();
+            for left_out in 1..count {
+                let mut reached = vec![0];
+                for at in 0..count {
+                    let next = reached.get(at).map_or([0; 2], |&block| edges[block]);
+                    for block in next {
+                        reached.extend((block != left_out && !reached.contains(&block)).then_some(block));
+                    }
+                }
+                for block in (0..count).filter(|&block| block != left_out) {
+                    let dominates = dominance.dominates(&ir, ops[left_out], ops[block]);
+                    assert_eq!(dominates, !reached.contains(&block), "{left_out} and {block} in {edges:?}");
+                }
             }
         }
     }
-    order.reverse();
-    order
 }

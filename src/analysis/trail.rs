@@ -81,10 +81,10 @@ struct Walk<'a> {
     hops: Vec<Hop>,
     listed: FxHashMap<Use, usize>,
     seen: FxHashSet<(Entry, ValueId)>,
-    /// The calls by which each entry was made, and the entries of their own functions.
-    callers: FxHashMap<Entry, Vec<(OpId, Entry)>>,
-    /// The links by which the trail has left a function since each entry, and the hop there.
-    exits: FxHashMap<Entry, Vec<(Link, usize)>>,
+    /// For each entry and call by which it was made, the entries of the function that has the call.
+    callers: FxHashMap<(Entry, OpId), Vec<Entry>>,
+    /// The links by which the trail has left a function since each entry and back to each call, and the hop there.
+    exits: FxHashMap<(Entry, OpId), Vec<(Link, usize)>>,
     /// Links to follow: in which function entry, and from which hop.
     waiting: std::collections::VecDeque<(Entry, Link, usize)>,
 }
@@ -163,11 +163,9 @@ impl Walk<'_> {
     fn follow(&mut self, entry: Entry, link: Link, hop: usize) {
         let exit = if self.options.backward { link.enters } else { link.leaves };
         let Some(call) = exit.filter(|_| entry != Entry::Start) else { return self.arrive(entry, link, hop) };
-        self.exits.entry(entry).or_default().push((link, hop));
-        for (site, outer) in self.callers.get(&entry).cloned().unwrap_or_default() {
-            if site == call {
-                self.arrive(outer, link, hop);
-            }
+        self.exits.entry((entry, call)).or_default().push((link, hop));
+        for outer in self.callers.get(&(entry, call)).cloned().unwrap_or_default() {
+            self.arrive(outer, link, hop);
         }
     }
 
@@ -180,13 +178,12 @@ impl Walk<'_> {
             (link.to, hop, link.enters, Entry::Argument(link.to))
         };
         let Some(call) = call else { return self.visit(outer, value, Some(hop)) };
-        let callers = self.callers.entry(inner).or_default();
-        if !callers.contains(&(call, outer)) {
-            callers.push((call, outer));
+        let callers = self.callers.entry((inner, call)).or_default();
+        if !callers.contains(&outer) {
+            callers.push(outer);
             self.visit(inner, value, Some(hop));
             // The ways out that are known already serve this call too.
-            let is_ours = |link: &Link| if self.options.backward { link.enters } else { link.leaves } == Some(call);
-            let known = self.exits.get(&inner).into_iter().flatten().filter(|(link, _)| is_ours(link));
+            let known = self.exits.get(&(inner, call)).into_iter().flatten();
             self.waiting.extend(known.map(|&(link, hop)| (inner, link, hop)));
         }
     }

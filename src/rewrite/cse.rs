@@ -6,12 +6,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::{Dominance, Effects, effects};
 use crate::dialect::{Dialects, Trait};
-use crate::ir::{Ir, OpId};
+use crate::ir::{Ir, OpId, RegionId};
 
-/// The ops visited so far, by what they computed then. An entry is checked before it is trusted, so edits need not
-/// keep the table up.
+/// The ops visited so far, by what they computed then and in which region. An entry is checked before it is trusted,
+/// so edits need not keep the table up.
 #[derive(Clone, Debug, Default)]
-pub(super) struct KnownOps(FxHashMap<u64, Vec<OpId>>);
+pub(super) struct KnownOps(FxHashMap<(u64, Option<RegionId>), Vec<OpId>>);
 
 impl KnownOps {
     pub fn equivalent(&mut self, ir: &Ir, dialects: &Dialects, dominance: &mut Dominance, op: OpId) -> Option<OpId> {
@@ -34,16 +34,18 @@ impl KnownOps {
         data.operands().for_each(|value| value.hash(&mut hasher));
         types(op).for_each(|ty| ty.hash(&mut hasher));
 
-        let bucket = self.0.entry(hasher.finish()).or_default();
-        let equivalent = bucket.iter().rev().copied().find(|&other| {
+        let key = |op: OpId| (hasher.finish(), ir[op].block().and_then(|block| ir[block].region()));
+        let buckets = [op].into_iter().chain(ir.ancestors(op)).filter_map(|around| self.0.get(&key(around)));
+        let equivalent = buckets.flat_map(|bucket| bucket.iter().rev().copied()).find(|&other| {
             ir.is_live(other)
                 && dominance.dominates(ir, other, op)
                 && head(other) == head(op)
                 && ir[other].operands().eq(data.operands())
                 && types(other).eq(types(op))
         });
-        if equivalent.is_none() && !bucket.contains(&op) {
-            bucket.push(op);
+        if equivalent.is_none() {
+            let bucket = self.0.entry(key(op)).or_default();
+            bucket.extend((!bucket.contains(&op)).then_some(op));
         }
         equivalent
     }

@@ -99,7 +99,8 @@ fn gunzip(packed: &[u8], diagnostics: &mut Vec<Diagnostic>) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn too_large() -> String {
+/// What to say of input over [`MAX_INPUT_BYTES`].
+pub fn too_large() -> String {
     format!("the input is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)
 }
 

@@ -19,8 +19,9 @@ mod words;
 
 pub(crate) use bytecode::{bytecode_in, is_bytecode};
 pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
+pub use decode::too_large;
 pub use decode::{MAX_INPUT_BYTES, decode};
-pub(crate) use decode::{invalid_bytes, too_large, unpack};
+pub(crate) use decode::{invalid_bytes, unpack};
 pub use diagnostic::{Diagnostic, Severity};
 pub use files::{File, Files, Include, Source};
 pub(crate) use foreign::foreign_format;

@@ -20,6 +20,10 @@ async fn fetch(url: &str) -> Result<Vec<u8>, String> {
     if !response.ok() {
         return Err(format!("{url} gave status {}", response.status()));
     }
+    let length = response.headers().get("content-length").and_then(|length| length.parse::<u64>().ok());
+    if length.is_some_and(|length| length > MAX_INPUT_BYTES as u64) {
+        return Err(too_large());
+    }
     response.binary().await.map_err(|error| error.to_string())
 }
 

@@ -208,3 +208,12 @@ test("a folder of dumps opens as a log, dropped or picked", async ({ app, page }
     await expect(passes(page).nth(10)).toContainText("P10");
   }
 });
+
+test("beside a log, the patterns say that they do not run, and offer the way out", async ({ app, page }) => {
+  await app.drawn(() => page.goto("./#example=matmul-passes"));
+  await page.getByRole("tab", { name: "Patterns" }).click();
+  await expect(page.getByRole("note")).toContainText("Patterns do not run on a pass log");
+  await app.button("Open this IR on its own").click();
+  await expect(page.locator(".now")).toContainText("No patterns yet");
+  await expect(page.getByRole("note")).toBeHidden();
+});

@@ -329,3 +329,20 @@ test("the editors colour their text, and indent and comment patterns", async ({ 
   await page.keyboard.press("ControlOrMeta+/");
   await expect(app.editor("Patterns").locator(".cm-line")).toHaveText([/^Pattern/, /^ {2}erase/, /^\/\/ }$/]);
 });
+
+test("a pattern that is switched off is not said to have no match", async ({ app, page }) => {
+  await app.open("t.a");
+  await app.choose("a.pdll", "Pattern Drop => erase op<t.a>;");
+  await expect(page.locator(".now")).toContainText("Next: Drop");
+  await app.button("Show the details").click();
+  await page.getByRole("switch", { name: "Drop" }).click();
+  await expect(page.locator(".now")).toHaveText("1 pattern switched off, and no other to run");
+});
+
+test("the patterns and the IR can be seen together while stepping", async ({ app, page }) => {
+  await app.button("Both").click();
+  await app.button("Step").click();
+  await expect(app.marked("added").first()).toBeInViewport();
+  await expect(app.editor("Patterns").getByText("CancelTransposes")).toBeInViewport();
+  await page.screenshot({ path: test.info().outputPath("both.png") });
+});

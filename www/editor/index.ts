@@ -36,6 +36,8 @@ interface Diagnostic {
 const fromApp = Annotation.define<boolean>();
 const mode = new Compartment();
 const undoHistory = new Compartment();
+/** How many characters of replaced text the undo history may hold before it starts over. Earlier texts are in Recent. */
+const MOST_UNDOABLE = 6 << 20;
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editorAttributes.of({ class: "read-only" })];
 
 const PATTERN_HINT = `Paste or drop patterns in DRR, C++ or PDLL:
@@ -44,8 +46,7 @@ def AddThenSubtract : Pat<
   (Arith_SubIOp (Arith_AddIOp $x, $y, $_), $y, $_),
   (replaceWithValue $x)>;
 
-Or pick a library above, or select an op
-and press “Make a pattern”.`;
+Or select an op, and press “Make a pattern”.`;
 
 const WORDING = {
   mlir: { label: "IR", hint: "Paste MLIR, or drop a file" },
@@ -67,6 +68,8 @@ export class Editor {
   private coming: string | undefined;
   /** CodeMirror narrows a change to the part that differs, so its size does not tell this. */
   private inputReplacesAll = false;
+  /** How many characters have been taken out since the undo history began. */
+  private undoable = 0;
   private hovered: number | null = null;
   private readonly assistant = new Assistant((question) => this.notify(question));
 
@@ -98,6 +101,7 @@ export class Editor {
       }),
       // What is typed must go into the text that is about to appear.
       EditorView.domEventObservers({ keydown: () => this.backlog.flush(), paste: () => this.backlog.flush() }),
+      EditorView.domEventObservers({ paste: () => this.limitHistory() }),
       EditorView.domEventObservers({ beforeinput: (event) => void (this.inputReplacesAll = this.coversAll(replacedRange(event))) }),
     ];
     this.view = new EditorView({ extensions });
@@ -121,7 +125,13 @@ export class Editor {
     return this.snapshot().length;
   }
 
+  /** To be called before a change, which can then still be undone. */
+  private limitHistory(): void {
+    if (this.undoable > MOST_UNDOABLE && !this.parked) this.clearHistory();
+  }
+
   clearHistory(): void {
+    this.undoable = 0;
     for (const extension of [[], history()]) this.view.dispatch({ effects: undoHistory.reconfigure(extension) });
   }
 
@@ -168,6 +178,7 @@ export class Editor {
   private replaceAll(text: string): void {
     this.coming = undefined;
     this.unpark();
+    this.limitHistory();
     this.view.dispatch({
       changes: text === this.text() ? [] : { from: 0, to: this.view.state.doc.length, insert: text },
       selection: { anchor: 0 },
@@ -303,6 +314,7 @@ export class Editor {
   }
 
   private report(update: ViewUpdate): void {
+    if (!this.parked) update.changes.iterChangedRanges((from, to) => (this.undoable += to - from));
     if (update.transactions.every((transaction) => transaction.annotation(fromApp))) return;
     if (update.docChanged) {
       // An exported file keeps no draft.

@@ -1,11 +1,10 @@
 //! From paired ops to paired blocks and values, and so to what has changed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use slotmap::SecondaryMap;
 
 use super::definitions::Definitions;
 use super::fingerprint::Fingerprints;
-use super::side::Side;
+use super::side::{OpMap, Side};
 use super::{align, matching};
 use crate::ir::{BlockId, Changes, Def, OpId, Use, ValueId};
 use crate::syntax::{self, Parsed};
@@ -20,8 +19,8 @@ pub struct Diff<'a> {
     pub(super) old: Fingerprints<'a>,
     pub(super) new: Fingerprints<'a>,
     /// The partner of each old op, and of each new one.
-    new_ops: SecondaryMap<OpId, OpId>,
-    old_ops: SecondaryMap<OpId, OpId>,
+    new_ops: OpMap<OpId>,
+    old_ops: OpMap<OpId>,
     /// From old to new.
     blocks: FxHashMap<BlockId, BlockId>,
     arguments: FxHashMap<ValueId, ValueId>,

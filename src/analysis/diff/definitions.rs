@@ -33,7 +33,9 @@ pub(super) struct Definitions<'a> {
 impl<'a> Definitions<'a> {
     pub fn new(Side { text, ir, root }: Side<'a>) -> Self {
         let top = ir.ancestors(root).last().unwrap_or(root);
-        let part = ir.parts().iter().find(|part| part.root == top).map_or(text, |part| part.span.of(text));
+        // Parts are read in order, and so their keys are in order.
+        let part =
+            ir.parts().binary_search_by_key(&top, |part| part.root).map_or(text, |at| ir.parts()[at].span.of(text));
         let mut this = Definitions { part, resources: FxHashMap::default(), external: 0, aliases: OnceCell::new() };
         for (at, mark) in part.match_indices("{-#") {
             let line = part[..at].rsplit('\n').next().unwrap_or_default();

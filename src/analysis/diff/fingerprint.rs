@@ -1,11 +1,10 @@
 //! Hashes of ops that are equal across readings, whose ids and keys have nothing in common.
 
 use rustc_hash::FxHashMap;
-use slotmap::SecondaryMap;
 use std::cell::RefCell;
 
 use super::definitions::{Definitions, hash, mix};
-use super::side::Side;
+use super::side::{OpMap, Side};
 use crate::analysis::symbol_name;
 use crate::ir::{Attr, AttrId, BlockId, Def, Ir, Name, NamedAttr, OpId, Spelling, TypeId, ValueId};
 use crate::source::Span;
@@ -37,7 +36,7 @@ pub(super) struct Fingerprints<'a> {
     pub ir: &'a Ir,
     /// In the order of the text, the root first.
     pub ops: Vec<OpId>,
-    pub index: SecondaryMap<OpId, u32>,
+    pub index: OpMap<u32>,
     pub prints: Vec<Fingerprint>,
     hashes: RefCell<FxHashMap<Interned, u64>>,
     pub definitions: Definitions<'a>,

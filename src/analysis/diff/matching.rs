@@ -1,12 +1,12 @@
 //! Pairs the ops of two sides, from the surest evidence to the weakest.
 
 use rustc_hash::FxHashMap;
-use slotmap::SecondaryMap;
 
 use super::align::align;
 use super::definitions::mix;
 use super::fingerprint::{Fingerprint, Fingerprints};
 use super::repair::{Partners, repair};
+use super::side::OpMap;
 use crate::analysis::symbol_name;
 use crate::ir::{OpId, ValueId};
 use crate::sort::Sort;
@@ -26,7 +26,7 @@ struct Matcher<'a> {
 }
 
 /// The partner of each old op, and of each new one.
-pub(super) fn pair(old: &Fingerprints, new: &Fingerprints) -> [SecondaryMap<OpId, OpId>; 2] {
+pub(super) fn pair(old: &Fingerprints, new: &Fingerprints) -> [OpMap<OpId>; 2] {
     let partners = [old, new].map(|side| vec![None; side.ops.len()]);
     let mut matcher = Matcher { sides: [old, new], partners, pairs: Vec::new() };
     matcher.link([0, 0]);

@@ -147,6 +147,9 @@ pub fn read_text(path: &Path) -> Outcome<(String, Vec<Diagnostic>)> {
 
 fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
     let limit = MAX_INPUT_BYTES as u64 + 1;
+    if path.metadata().is_ok_and(|file| file.len() >= limit) {
+        report(path, "", &[Diagnostic::error(Default::default(), source::too_large())])?;
+    }
     let mut bytes = Vec::new();
     let read = match path == Path::new("-") {
         true => io::stdin().take(limit).read_to_end(&mut bytes),

@@ -11,12 +11,12 @@ use super::explore::Explorer;
 use super::inspector::Inspector;
 use super::page::{self, Feature, Group, Msg, Page, Slot};
 use super::stepping::scrubber;
-use super::texts::TextAction;
+use super::texts::{TextAction, Texts};
 use super::widgets::{Icon, Menu};
 use crate::layout::Target;
 use crate::lifecycle::Change;
 use crate::workspace::passes::{Bisected, Command, Status};
-use crate::workspace::{Response, running};
+use crate::workspace::{Response, TextKind, running};
 use state::send;
 
 const TRACE: page::Command = page::Command::new("Trace", |page| in_log(page, |_| Command::Trace))
@@ -53,6 +53,12 @@ impl Feature for LogView {
     fn view(&self, slot: Slot, page: &Page) -> Html {
         match (slot, &self.status) {
             (Slot::Timeline, Some(status)) => self.log_timeline(status, page),
+            (Slot::AboveEditor, Some(_)) if page.get::<Texts>().front == TextKind::Patterns => html! {
+                <div class="banner mark-matched patterns-rest" role="note">
+                    <p>{"Patterns do not run on a pass log."}</p>
+                    <button class="button outlined" onclick={send(page, Command::Adopt)}>{"Open this IR on its own"}</button>
+                </div>
+            },
             (Slot::InspectorLead, Some(_)) => trace_offer(page),
             (Slot::SearchMenu, Some(_)) => html! {
                 <button class="menu-item" onclick={TRACE.callback(page)}><span>{"Trace through all passes"}<small>{"Which pass adds it, and which removes it"}</small></span></button>

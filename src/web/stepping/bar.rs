@@ -111,12 +111,25 @@ fn now(status: &Status, has_errors: bool, page: &Page) -> Html {
         }
         _ if status.patterns.is_empty() => html! {
             <button class="link muted" onclick={page.callback(|_| TextAction::Focus(TextKind::Patterns, ""))}>
-                {if has_errors { "The patterns have errors" } else { "No patterns yet. Write one, or pick a library" }}
+                {if has_errors { "The patterns have errors" } else { "No patterns yet. Write or drop some" }}
             </button>
         },
         (_, Some(first)) => html! { <>{hint("Next: ")}{&first.title}{hint(" on ")}<code>{&first.root}</code></> },
         _ if status.end.is_none() => hint("Nothing has matched so far"),
-        _ => hint(&format!("No match for {}. Select an op to see why not", counted(status.patterns.len(), "pattern"))),
+        _ if status.end.as_ref().is_some_and(|end| end.kind != EndKind::Done) => hint("No step could be taken"),
+        _ => hint(&no_match(status, &page.get::<Stepper>().options.disabled)),
+    }
+}
+
+/// A pattern that is switched off or cannot run was never tried.
+fn no_match(status: &Status, disabled: &[String]) -> String {
+    let off = status.patterns.iter().filter(|it| it.runs && disabled.contains(&it.name)).count();
+    let tried = status.patterns.iter().filter(|it| it.runs).count() - off;
+    match (tried, off) {
+        (0, 0) => "No pattern can run".into(),
+        (0, _) => format!("{} switched off, and no other to run", counted(off, "pattern")),
+        (_, 0) => format!("No match for {}. Select an op to see why not", counted(tried, "pattern")),
+        _ => format!("No match for {}; {off} switched off", counted(tried, "pattern")),
     }
 }
 

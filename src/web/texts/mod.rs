@@ -48,6 +48,10 @@ const NEW_FILES: &[Command] = &[
     Command::new("PDLL patterns", |_| Some(TextAction::AddFile("pdll", false).into())),
 ];
 
+const BOTH: Command =
+    Command::choice("IR and patterns together", |page| (page.get::<Texts>().shows_both, TextAction::ToggleBoth.into()))
+        .hint("Show the patterns under the IR");
+
 fn focus_ir(keys: &'static str) -> Msg {
     TextAction::Focus(TextKind::Ir, keys).into()
 }
@@ -65,12 +69,15 @@ pub(super) struct Texts {
     ir: TextTab,
     patterns: TextTab,
     pub front: TextKind,
+    /// Whether the patterns stand under the IR. The one in front is then the one that had the focus last.
+    shows_both: bool,
     /// Whether the IR's editor shows a text that is not the user's.
     is_read_only: bool,
 }
 
 pub(super) enum TextAction {
     Tab(TextKind),
+    ToggleBoth,
     /// With keys to press there.
     Focus(TextKind, &'static str),
     /// Brings that editor into sight, and puts its cursor at an offset. Then it takes the focus, or not.
@@ -114,7 +121,13 @@ impl Texts {
             problems: Shared::default(),
         };
         let ir = tab(TextKind::Ir, "mlir");
-        Texts { ir, patterns: tab(TextKind::Patterns, "patterns"), front: TextKind::Ir, is_read_only: false }
+        Texts {
+            ir,
+            patterns: tab(TextKind::Patterns, "patterns"),
+            front: TextKind::Ir,
+            shows_both: false,
+            is_read_only: false,
+        }
     }
 
     fn tab(&self, kind: TextKind) -> &TextTab {
@@ -158,7 +171,10 @@ impl Texts {
             let label = html! { <>{name}{error_badge(self.errors(kind))}</> };
             tab(label, self.front == kind, page.callback(move |_| TextAction::Tab(kind)))
         };
-        let editor = |kind| html! { <div class="editor" hidden={self.front != kind}>{self.editor(kind).view()}</div> };
+        let editor = |kind| {
+            let onfocusin = (self.front != kind).then(|| page.callback(move |_| TextAction::Tab(kind)));
+            html! { <div class="editor" hidden={self.front != kind && !self.shows_both} {onfocusin}>{self.editor(kind).view()}</div> }
+        };
         let front = self.front;
         html! {
             <>
@@ -167,6 +183,7 @@ impl Texts {
                         {tab(TextKind::Ir, "IR")}
                         {tab(TextKind::Patterns, "Patterns")}
                     </div>
+                    <button class="button toggle" title={BOTH.hint} aria-pressed={self.shows_both.to_string()} onclick={BOTH.callback(page)}>{"Both"}</button>
                     <span class="spacer" />
                     if self.is_read_only && front == TextKind::Ir {
                         <span class="badge" title="Your own text is kept">{"Read-only"}</span>
@@ -223,6 +240,7 @@ impl Action for TextAction {
         }
         match self {
             TextAction::Tab(kind) => texts.front = kind,
+            TextAction::ToggleBoth => texts.shows_both ^= true,
             TextAction::Focus(TextKind::Ir, keys) => page.focus(".cm-content[aria-label=IR]", keys),
             TextAction::Focus(TextKind::Patterns, keys) => page.focus(".cm-content[aria-label=Patterns]", keys),
             // Once the editor is in front, and so can scroll.
@@ -262,7 +280,13 @@ impl Feature for Texts {
     }
 
     fn commands(&self) -> &'static [Group] {
-        &[("Go to", GO_TO), ("Editor", EDITOR), ("Pattern library", LIBRARIES), ("New file", NEW_FILES)]
+        &[
+            ("Go to", GO_TO),
+            ("Editor", EDITOR),
+            ("Editor", &[BOTH]),
+            ("Pattern library", LIBRARIES),
+            ("New file", NEW_FILES),
+        ]
     }
 
     fn receive(&mut self, response: Response, page: &Page) -> Option<Response> {
