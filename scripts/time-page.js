@@ -76,7 +76,7 @@ async function frameTime(canvas) {
 async function bytesUpToGraph(page, url) {
   /** @type {Set<string>} */
   const fetched = new Set();
-  page.on("request", (request) => fetched.add(request.url()));
+  page.on("requestfinished", (request) => fetched.add(request.url()));
   await drawn(page, () => page.goto(url));
   const size = async (/** @type {string} */ url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
   return (await Promise.all([...fetched].filter((url) => url.startsWith("http")).map(size))).reduce((a, b) => a + b);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use irscope::dialect::{self, Dialects};
+use irscope::link::{State, html};
 use irscope::patterns::pdll::PRELUDE;
 use irscope::rewrite::{Options, Patterns, Timeline};
 use irscope::{query, syntax};
@@ -75,6 +76,14 @@ fn desk(name: &str) -> PathBuf {
     ] {
         fs::copy(project(source), folder.join(name)).unwrap();
     }
+    // The browser tests make HTML files of the real site, which is not built yet.
+    let texts = ["tests/fixtures/mlp.mlir", "static/patterns/stablehlo.pdll"].map(|it| fs::read_to_string(project(it)));
+    let state = State::new(texts.map(Result::unwrap).concat());
+    for path in [false, true].into_iter().flat_map(|has_full_worker| html::site_files(&state, has_full_worker)) {
+        let file = folder.join("site/assets/release").join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, "").unwrap();
+    }
     folder
 }
 
@@ -82,6 +91,7 @@ fn desk(name: &str) -> PathBuf {
 fn run(folder: &Path, line: &str) -> String {
     let (line, file) = line.split_once(" > ").map_or((line, None), |(line, file)| (line, Some(file)));
     let mut command = Command::new(env!("CARGO_BIN_EXE_irscope"));
+    command.env("IRSCOPE_SITE", "site").env("BROWSER", "true").env("TMPDIR", folder);
     let output = command.current_dir(folder).args(line.split_whitespace().skip(1)).output().unwrap();
     assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
     file.into_iter().for_each(|file| fs::write(folder.join(file), &output.stdout).unwrap());

@@ -16,8 +16,8 @@ pub struct Path {
     pub span: Span,
     /// Whether it names a local variable or alias anywhere, so that its meaning can differ each time.
     pub has_locals: bool,
-    /// What it last meant, for the interpreter.
-    pub cache: RefCell<Option<(u32, Rc<dyn std::any::Any>)>>,
+    /// What it has lately meant in each environment, for the interpreter.
+    pub cache: RefCell<Vec<(u32, Rc<dyn std::any::Any>)>>,
 }
 
 pub struct Segment {

@@ -109,7 +109,7 @@ impl Builder {
                 segments,
                 span: NOWHERE,
                 has_locals: false,
-                cache: None.into(),
+                cache: Default::default(),
             })))
         };
         let (template, fields) = Default::default();

@@ -19,6 +19,8 @@ pub enum Event<H> {
     PastedOver(String),
     /// The page that embeds this one has given it a text.
     HostOpened(Box<State>),
+    /// The same with bytes that are no text, such as bytecode. The state has their name, and the patterns.
+    HostOpenedFile(Box<State>, Vec<u8>),
     /// The file that `irscope-playground` serves.
     FileChanged(Remote),
     /// Answers [`Effect::Fetch`] and [`Effect::ReadFiles`]. An error is a whole sentence.

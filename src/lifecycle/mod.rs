@@ -64,6 +64,7 @@ impl<H> Lifecycle<H> {
             Event::Pasted(text) => self.pasted(text, settings),
             Event::PastedOver(text) => self.pasted_over(text, settings),
             Event::HostOpened(state) => self.host_opened(*state),
+            Event::HostOpenedFile(state, bytes) => self.host_opened_file(*state, bytes, settings),
             Event::FileChanged(file) => {
                 let is_reloading = self.choice.file.as_ref() == Some(&file);
                 if is_reloading || matches!(self.choice.stage, Stage::Done) {

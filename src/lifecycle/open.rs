@@ -66,6 +66,13 @@ impl<H> Lifecycle<H> {
         self.document.is_private |= source == Source::Url;
         self.choice.stage = Stage::Loading(None);
         self.choice.file = files.first().filter(|_| source == Source::Url).cloned();
+        let needs_full = files.iter().filter_map(|file| Language::of_name(&file.name)).any(Language::needs_full_build);
+        if needs_full && !self.worker.is_full && !self.worker.queue.is_used {
+            // The light one is still being fetched, and would only hand these patterns back.
+            self.worker.is_full = true;
+            self.worker.queue.is_used = true;
+            self.restart_worker(WorkerStatus::Empty);
+        }
         self.emit(Effect::Fetch(ticket, files));
     }
 
@@ -122,6 +129,13 @@ impl<H> Lifecycle<H> {
             true => self.decode(Request::Open(state.ir.into()), Source::Host),
             false => self.decoded(state, Source::Host),
         }
+    }
+
+    pub(super) fn host_opened_file(&mut self, state: State, bytes: Vec<u8>, settings: Settings) {
+        self.choose_new(Source::Host);
+        let patterns = Some((String::new(), state.patterns));
+        let opening = Opening { patterns, ..self.new_opening(&state.name, Source::Host) };
+        self.read(Job::Request(Request::Open(bytes)), opening, settings);
     }
 
     pub(super) fn decoded(&mut self, state: State, source: Source) {

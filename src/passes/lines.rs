@@ -68,3 +68,26 @@ impl<'a> Line<'a> {
         quoted.or(rest.split(['(', ' ', '{']).next()).filter(|_| keywords.ends_with(' '))
     }
 }
+
+/// Some viewers and chats drop the space at the start of every line. This puts it back by the braces, if there is none.
+pub(super) fn reindented(text: &str) -> Option<String> {
+    if lines(text, 0..text.len()).any(|line| line.indent > 0 && !line.text.is_empty()) {
+        return None;
+    }
+    let mut out = String::new();
+    let mut depth = 0_usize;
+    for line in lines(text, 0..text.len()) {
+        if line.text.contains("IR Dump ") {
+            depth = 0;
+        }
+        depth = depth.saturating_sub(usize::from(line.text.starts_with('}') || line.text == "#-}"));
+        let own = depth.saturating_sub(usize::from(line.text.starts_with('^')));
+        out.extend(std::iter::repeat_n("  ", if line.text.is_empty() { 0 } else { own.min(MOST_LEVELS) }));
+        out += &text[line.start..line.end];
+        depth += usize::from(line.opens() || line.text == "{-#");
+    }
+    (out.len() > text.len()).then_some(out)
+}
+
+/// Keeps a log of nothing but `{` from growing with the square of its length.
+const MOST_LEVELS: usize = 32;

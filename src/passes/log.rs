@@ -2,6 +2,7 @@
 
 use super::dump::{Dump, FOLDER_COMMENT, find_dumps};
 use super::header::When;
+use super::lines::reindented;
 use super::rebuild::History;
 use super::runs::{Outcome, Run, find_runs};
 use crate::analysis::{Diff, Side};
@@ -37,6 +38,10 @@ impl Log {
         }
         if dumps.len() < least.max(1) || !dumps.iter().any(|it| it.has_op() || it.header.when == When::Failed) {
             return Err(text);
+        }
+        if let Some(indented) = reindented(cleaned.as_deref().unwrap_or(&text)) {
+            dumps = find_dumps(&indented);
+            cleaned = Some(indented);
         }
         let (history, runs) = find_runs(cleaned.unwrap_or(text), dumps);
         if runs.is_empty() { Err(history.text) } else { Ok(Log { history, runs }) }

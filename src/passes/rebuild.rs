@@ -19,13 +19,38 @@ pub(super) struct Update {
 pub(super) struct History {
     pub text: String,
     pub dumps: Vec<Dump>,
-    pub updates: Vec<Update>,
+    updates: Vec<Update>,
+    by_path: FxHashMap<Path, UpdatesAt>,
+}
+
+/// Indices of updates, in order.
+#[derive(Default)]
+struct UpdatesAt {
+    /// Those of the op itself.
+    own: Vec<usize>,
+    /// Those of the ops inside it too.
+    within: Vec<usize>,
+}
+
+fn among(indices: &[usize], range: Range<usize>) -> &[usize] {
+    let before_end = &indices[..indices.partition_point(|&at| at < range.end)];
+    &before_end[before_end.partition_point(|&at| at < range.start)..]
 }
 
 impl History {
+    pub fn new(text: String, dumps: Vec<Dump>, updates: Vec<Update>) -> Self {
+        let mut by_path = FxHashMap::<Path, UpdatesAt>::default();
+        for (at, Update { path, .. }) in updates.iter().enumerate() {
+            (0..=path.len()).for_each(|length| by_path.entry(path[..length].into()).or_default().within.push(at));
+            by_path.entry(path.clone()).or_default().own.push(at);
+        }
+        History { text, dumps, updates, by_path }
+    }
+
     /// The last update before `state` of the op at `path`, or of one around it.
     fn base(&self, state: usize, path: &[u64]) -> Option<usize> {
-        self.updates[..state].iter().rposition(|update| path.starts_with(&update.path))
+        let around = (0..=path.len()).filter_map(|length| self.by_path.get(&path[..length]));
+        around.filter_map(|updates| among(&updates.own, 0..state).last().copied()).max()
     }
 
     /// The dump and the item that the update `base` has for the op at `path`.
@@ -49,7 +74,7 @@ impl History {
         let base = self.base(state, path);
         let source = base.and_then(|base| self.source(base, path));
         let later = base.map_or(0, |base| base + 1)..state;
-        let inner = later.filter(|&at| self.updates[at].path.starts_with(path));
+        let inner = self.by_path.get(path).map_or(&[][..], |updates| among(&updates.within, later)).iter().copied();
         let mut out = Rebuilder {
             history: self,
             latest: inner.clone().map(|at| (&self.updates[at].path[..], at)).collect(),
@@ -88,7 +113,7 @@ struct Rebuilder<'a> {
 impl<'a> Rebuilder<'a> {
     /// Adds the op at `path` as the update `at` has it, with later updates in place of what they show again.
     fn emit(&mut self, at: usize, (dump, item): (usize, usize), path: &[u64], indent: usize) {
-        let History { text, dumps, updates } = self.history;
+        let History { text, dumps, updates, .. } = self.history;
         let outline = dumps[dump].outline(text);
         let own = &outline.items[item];
         let renamed = self.add_aliases(dump);

@@ -86,7 +86,7 @@ pub(super) fn find_runs(text: String, dumps: Vec<Dump>) -> (History, Vec<Run>) {
     };
     (0..dumps.len()).for_each(|at| finder.visit(at));
     let Finder { updates, mut runs, .. } = finder;
-    let history = History { text, dumps, updates };
+    let history = History::new(text, dumps, updates);
     share_with_inliners(&history, &mut runs);
     (history, runs)
 }

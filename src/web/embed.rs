@@ -44,6 +44,7 @@ extern "C" {
 #[derive(Deserialize)]
 enum HostRequest {
     Open(Box<State>),
+    OpenFile(Box<State>, serde_bytes::ByteBuf),
     Go(u32),
     Select(Option<Position>),
     Theme(String),
@@ -67,7 +68,11 @@ pub(super) struct Embed {
 
 fn message(request: Result<HostRequest, String>) -> Msg {
     match request {
-        Ok(HostRequest::Open(state)) => LifecycleEvent::HostOpened(state).into(),
+        // Large IR opens on its overview, as a file does.
+        Ok(HostRequest::Open(state)) => {
+            LifecycleEvent::HostOpened(State { sections: Some(Vec::new()), ..*state }.into()).into()
+        }
+        Ok(HostRequest::OpenFile(state, bytes)) => LifecycleEvent::HostOpenedFile(state, bytes.into_vec()).into(),
         Ok(HostRequest::Go(step)) => Msg::run(move |page| {
             // The text may still be on its way. Of these two, the worker passes over the one that does not apply to it.
             page.send(stepping::go(Goal::At(Moment::applied(step as usize))));

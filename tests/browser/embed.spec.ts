@@ -23,7 +23,7 @@ const test = base.extend<{ show: (body: string) => Promise<void> }>({
     site.close();
   },
   show: async ({ page, baseURL }, use) => {
-    const files: Record<string, string> = { "/a.mlir": IR, "/a.pdll": PATTERNS, "/a.irscope": SAVED };
+    const files: Record<string, string | Buffer> = { "/a.mlir.gz": gzipSync(IR), "/a.mlir": IR, "/a.pdll": PATTERNS, "/a.irscope": SAVED };
     const host = await startHost((path) => files[path]);
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(String(error)));
@@ -231,10 +231,12 @@ test("a wrong example or link says what is wrong, to the reader and to the page"
   }
 });
 
-test("src opens a saved document", async ({ page, show }) => {
-  await show('<ir-scope src="a.irscope" step="2"></ir-scope>');
-  await expect(inside(scope(page)).locator(".counter")).toHaveText("2 / 3");
-});
+for (const files of ['src="a.irscope"', 'src="a.mlir.gz" patterns-src="a.pdll"']) {
+  test(`${files} opens at its step`, async ({ page, show }) => {
+    await show(`<ir-scope ${files} step="2"></ir-scope>`);
+    await expect(inside(scope(page)).locator(".counter")).toHaveText("2 / 3");
+  });
+}
 
 test("the steps of a log are its passes, and its diff has room in a narrow page", async ({ page, show }) => {
   await show('<ir-scope example="matmul-passes" step="3" panes="graph steps" style="width:760px"></ir-scope>');

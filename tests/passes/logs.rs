@@ -178,3 +178,11 @@ fn a_header_with_colours_or_non_breaking_spaces_is_not_lost() {
         assert_eq!(runs(&text), runs(FAILS));
     }
 }
+
+#[test]
+fn a_log_that_has_lost_its_indentation_reads_the_same() {
+    for text in [AFTER_ALL, MODULE_SCOPE] {
+        let flat: String = text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+        assert_eq!((runs(&flat), changed(&flat)), (runs(text), changed(text)));
+    }
+}

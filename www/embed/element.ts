@@ -38,8 +38,8 @@ export class IrScopeElement extends HTMLElement {
   #openings = 0;
   #isOpen = false;
   #source?: string;
-  /** What `src` names, if that is a saved document. */
-  #saved?: string;
+  /** What `src` names, if that is not the text of IR: a saved document, or bytes such as bytecode or gzip. */
+  #packed?: string | Uint8Array;
   #patterns?: string;
   #step?: number;
   #wanted?: HostRequest;
@@ -106,7 +106,7 @@ export class IrScopeElement extends HTMLElement {
     this.#near.disconnect();
     this.#frame?.remove();
     this.#frame = undefined;
-    this.#saved = undefined;
+    this.#packed = undefined;
     this.#isListening = false;
     this.#isOpen = false;
   }
@@ -178,12 +178,13 @@ export class IrScopeElement extends HTMLElement {
     void this.#open();
   }
 
-  async #file(attribute: string): Promise<string | undefined> {
+  async #file(attribute: string): Promise<string | Uint8Array | undefined> {
     const url = this.getAttribute(attribute);
     if (url === null) return undefined;
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
-    return response.text();
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    return bytes.includes(0) ? bytes : new TextDecoder().decode(bytes);
   }
 
   async #open(): Promise<void> {
@@ -191,17 +192,21 @@ export class IrScopeElement extends HTMLElement {
     this.#isOpen = false;
     this.#height = undefined;
     try {
-      const texts = await Promise.all([this.#source ?? this.#file("src"), this.#patterns ?? this.#file("patterns-src")]);
+      const [ir, patterns] = await Promise.all([this.#source ?? this.#file("src"), this.#patterns ?? this.#file("patterns-src")]);
       if (opening !== this.#openings) return;
-      this.#saved = /^\s*\{\s*"irscope"/.test(texts[0] ?? "") ? texts[0] : undefined;
-      this.#source = this.#saved ? undefined : texts[0];
-      this.#patterns = texts[1];
+      if (patterns instanceof Uint8Array) throw new Error("the patterns are not UTF-8 text");
+      const isPacked = ir instanceof Uint8Array || /^\s*\{\s*"irscope"/.test(ir ?? "");
+      this.#packed = isPacked ? ir : undefined;
+      this.#source = isPacked ? undefined : ir;
+      this.#patterns = patterns;
     } catch (error) {
       return this.#fail(`irscope could not load a file: ${(error as Error).message}`);
     }
     const name = this.getAttribute("src")?.replace(/.*\//, "") ?? "";
-    this.#send({ Open: { name, ir: this.#saved ?? this.source, patterns: this.patterns } });
-    if (!this.#saved) this.#sendPending();
+    const { patterns } = this;
+    const ir = this.#packed ?? this.source;
+    this.#send(ir instanceof Uint8Array ? { OpenFile: [{ name, patterns }, ir] } : { Open: { name, ir, patterns } });
+    if (!this.#packed) this.#sendPending();
   }
 
   /** Readers see the code blocks, or if there are none, the message. */
@@ -239,7 +244,7 @@ export class IrScopeElement extends HTMLElement {
       this.#height ??= height + 2;
       this.#resize();
       this.#error.textContent = "";
-      if ((isLinked || this.#saved) && !this.#isOpen) this.#sendPending();
+      if ((isLinked || this.#packed) && !this.#isOpen) this.#sendPending();
       if (step !== old.step) this.#step = step;
       if (this.#frame?.className) {
         this.#frame.className = "";

@@ -2,6 +2,7 @@
 
 export type HostRequest =
   | { Open: { name: string; ir: string; patterns: string } }
+  | { OpenFile: [{ name: string; patterns: string }, Uint8Array] }
   | { Go: number }
   | { Select: { line: number; col: number } | null }
   | { Theme: string };

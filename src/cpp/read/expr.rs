@@ -223,7 +223,7 @@ impl Parser<'_> {
                     segments: vec![Segment { name, arguments: None }],
                     span,
                     has_locals: false,
-                    cache: None.into(),
+                    cache: Default::default(),
                 }))
             },
             Ok,

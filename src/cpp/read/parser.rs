@@ -253,7 +253,7 @@ impl<'t> Parser<'t> {
         }
         let has_locals =
             self.mentioned[first_mention..].iter().any(|name| self.locals.iter().any(|local| local.0 == *name));
-        Ok(Rc::new(Path { segments, span: self.since(start), has_locals, cache: RefCell::new(None) }))
+        Ok(Rc::new(Path { segments, span: self.since(start), has_locals, cache: RefCell::default() }))
     }
 
     /// `<...>` after `name`, unless that reads better as two comparisons.

@@ -14,6 +14,9 @@ use crate::cpp::types::{ClassId, IntType, Type};
 use crate::cpp::value::{Handle, Value};
 use crate::source::did_you_mean;
 
+/// A name in a template has one for each instance.
+const REMEMBERED_MEANINGS: usize = 16;
+
 #[derive(Clone)]
 pub(super) enum Entity {
     Namespace(ScopeId),
@@ -28,7 +31,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn resolve(&mut self, path: &Path) -> Result<Rc<Entity>> {
         let environment = self.frame.environment.id;
         let is_stable = !path.has_locals && self.frame.pack_index.is_none();
-        if let Some((_, known)) = path.cache.borrow().as_ref().filter(|it| it.0 == environment && is_stable)
+        if let Some((_, known)) = path.cache.borrow().iter().find(|it| it.0 == environment && is_stable)
             && let Ok(entity) = known.clone().downcast()
         {
             return Ok(entity);
@@ -36,7 +39,9 @@ impl<H: Host> Machine<'_, H> {
         let entity = Rc::new(self.nested(|machine| machine.look_up(path)).at(path.span)?);
         // A constant that holds something of the host's is good for one IR only.
         if is_stable && !matches!(&*entity, Entity::Constant(value) if holds_handle(value)) {
-            *path.cache.borrow_mut() = Some((environment, entity.clone()));
+            let cache = &mut *path.cache.borrow_mut();
+            cache.truncate(REMEMBERED_MEANINGS - 1);
+            cache.insert(0, (environment, entity.clone()));
         }
         Ok(entity)
     }

@@ -360,12 +360,11 @@ impl Printer<'_> {
                 self.push(Span { start: from, end: gone.start }.of(self.source));
                 from = gone.end;
                 let rest = Span { start: from, end: to }.of(self.source);
+                let Some(after) = rest.trim_start_matches([' ', '\t', '\r']).strip_prefix('\n') else { continue };
                 let kept = self.out.text.trim_end_matches([' ', '\t']).len();
-                if let Some((tail, _)) = rest.split_once('\n').filter(|(tail, _)| tail.trim().is_empty())
-                    && (kept == 0 || self.out.text[..kept].ends_with('\n'))
-                {
+                if kept == 0 || self.out.text[..kept].ends_with('\n') {
                     self.out.text.truncate(kept);
-                    from += tail.len() as u32 + 1;
+                    from += (rest.len() - after.len()) as u32;
                 }
             }
         }

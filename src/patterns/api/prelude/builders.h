@@ -219,17 +219,25 @@ struct __Matcher {
   function __constant, __op, __value;
   bool match(Attribute attr) { return attr && __constant(attr); }
   bool match(Operation *op) { return __op ? __op(op) : __value ? op->getNumResults() == 1 && __value(op->getResult(0)) : match(mlir::__constant(op)); }
-  bool match(Value value) { return __value ? __value(value) : value.getDefiningOp() && match(value.getDefiningOp()); }
+  bool match(Value value) { return __match_value(value, *this); }
 };
 bool matchPattern(Value value, auto matcher) { return __match_value(value, matcher); }
 bool matchPattern(Operation *op, auto matcher) { return matcher.match(op); }
 bool matchPattern(Attribute attr, auto matcher) { return attr && matcher.match(attr); }
-bool __match_value(Value value, __Matcher matcher) { return matcher.match(value); }
+bool __match_value(Value value, const __Matcher &matcher) {
+  if (matcher.__value) return matcher.__value(value);
+  Operation *op = value.getDefiningOp();
+  if (!op) return false;
+  if (matcher.__op) return matcher.__op(op);
+  Attribute attr = mlir::__constant(op);
+  return attr && matcher.__constant(attr);
+}
 bool __match_value(Value value, auto matcher) { return value.getDefiningOp() && matcher.match(value.getDefiningOp()); }
 
 // A number, or the one that a constant repeats.
 template <typename Scalar> __Matcher __number_matcher(auto test) {
   return {[=](Attribute attr) {
+    if (auto scalar = dyn_cast<Scalar>(attr)) return test(scalar.getValue());
     if (auto splat = dyn_cast<SplatElementsAttr>(attr); splat && splat.getElementType().isIntOrIndexOrFloat()) attr = splat.getSplatValue<Attribute>();
     return isa<Scalar>(attr) && test(cast<Scalar>(attr).getValue());
   }};
