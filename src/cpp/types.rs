@@ -41,8 +41,10 @@ impl IntType {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Container {
-    /// `SmallVector`, `std::vector`, an array.
+    /// `SmallVector`, `std::vector`, a C array.
     Vector,
+    /// `std::array`, with its length.
+    Array(u32),
     /// `ArrayRef` and other ranges, which one element converts to.
     View,
     /// `optional` and `FailureOr`, with at most one item.

@@ -225,3 +225,24 @@ fn what_is_unknown_is_named_and_never_guessed() {
     "#]]
     .assert_eq(&said);
 }
+
+#[test]
+fn an_array_has_its_length_and_an_empty_splat_its_value() {
+    for check in [
+        "std::array<int64_t, 4> a; a[3] = 1; bool holds = a.size() == 4 && a[3] == 1;",
+        "using Pair = std::array<int, 2>; Pair a{7}; ArrayRef<int> b = a; bool holds = b.size() == 2 && b[1] == 0;",
+        "auto make = []() -> std::array<int, 3> { return {}; }; bool holds = make().size() == 3;",
+        "bool holds = matchPattern(op->getAttr(\"k\"), m_One());",
+    ] {
+        let body =
+            format!("{check} if (!holds) return failure(); rewriter.replaceOp(op, op.getRhs()); return success();");
+        let run =
+            Run::new(&SOURCE.replace("%0, %y :", "%0, %y {k = dense<1> : tensor<0xi32>} :"), &bare(&body)).finished();
+        assert!(
+            run.text().contains("return %y, %0"),
+            "{check}: {}{}",
+            run.timeline.end().unwrap().message,
+            run.missing()
+        );
+    }
+}

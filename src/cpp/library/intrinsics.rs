@@ -44,7 +44,11 @@ pub const INTRINSIC_TYPES: &[Intrinsic] = &[
     ("LogicalResult", |_| Some(Type::Status)),
     ("function function_ref unique_function", |_| Some(Type::Callable)),
     ("__iterator", |_| Some(Type::Iterator)),
-    ("SmallVector SmallVectorImpl vector array deque list", |it| container(Container::Vector, it)),
+    ("SmallVector SmallVectorImpl vector deque list", |it| container(Container::Vector, it)),
+    ("array", |it| match it.get(1) {
+        Some(&Type::Constant(length)) => container(Container::Array(length.try_into().ok()?), it),
+        _ => container(Container::Vector, it),
+    }),
     ("BitVector SmallBitVector", |_| container(Container::Vector, &[Type::Bool])),
     ("ArrayRef MutableArrayRef initializer_list span", |it| container(Container::View, it)),
     ("iterator_range", |_| container(Container::View, &[])),

@@ -57,7 +57,9 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn class_of_type(&self, ty: &Type) -> Option<ClassId> {
         self.program.builtin_class(match ty {
             Type::Class(class) => return Some(*class),
-            Type::Container(Container::Vector | Container::View, _) | Type::Braces => "SmallVector",
+            Type::Container(Container::Vector | Container::Array(_) | Container::View, _) | Type::Braces => {
+                "SmallVector"
+            }
             Type::Container(Container::Optional, _) => "optional",
             Type::Container(Container::Set { .. }, _) => "DenseSet",
             Type::Container(Container::Map { .. }, _) => "DenseMap",

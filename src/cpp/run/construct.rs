@@ -62,7 +62,7 @@ impl<H: Host> Machine<'_, H> {
             Type::Auto => !value.is_range() && !matches!(value, Value::Iterator(_)),
             _ => machine.cost(value, element, true).is_some(),
         };
-        let items = match &arguments[..] {
+        let mut items = match &arguments[..] {
             _ if arguments.is_empty() || is_braced && arguments.iter().all(|it| is_element(self, it)) => arguments,
             [Value::Iterator(first), Value::Iterator(last)] => between(first, last.index)?,
             [Value::Iterator(first), Value::Int(count, _)] => between(first, first.index.saturating_add(*count))?,
@@ -81,6 +81,12 @@ impl<H: Host> Machine<'_, H> {
             _ if is_braced && *element == Type::Auto => arguments,
             _ => return self.no_constructor(ty, &arguments),
         };
+        if let Some(Container::Array(length)) = ty.container()
+            && items.len() < length as usize
+        {
+            self.charge(length as usize)?;
+            items.resize(length as usize, self.make(element, Vec::new(), false)?);
+        }
         self.collect(ty, items)
     }
 

@@ -320,7 +320,7 @@ impl<H: Host> Machine<'_, H> {
         let index = self.eval(index)?;
         match (of.clone().load()?, index.integer()) {
             (list, Some((index, _)))
-                if matches!(list.container(), Some(Container::Vector | Container::View))
+                if matches!(list.container(), Some(Container::Vector | Container::Array(_) | Container::View))
                     || list.ty() == Type::Braces =>
             {
                 drop(list);

@@ -202,6 +202,7 @@ impl<H: Host> Machine<'_, H> {
             Type::Container(kind, element) => {
                 let name = match kind {
                     Container::Vector => "SmallVector",
+                    Container::Array(_) => "std::array",
                     Container::View => "ArrayRef",
                     Container::Optional => "optional",
                     Container::Set { .. } => "DenseSet",

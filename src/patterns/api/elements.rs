@@ -66,7 +66,10 @@ fn element_as(machine: &mut Machine<Api>, number: Number, ty: TypeId, wanted: &c
 fn values(machine: &mut Machine<Api>, attr: AttrId, wanted: &cpp::Type, most: usize) -> Result<Value> {
     let context = &machine.ir().context;
     let ty = context.type_of(attr).or_fault("reads the elements of an attribute that has none")?;
-    let (element, count) = (context.element_type(ty), count(context, ty)?.min(most));
+    let element = context.element_type(ty);
+    // A splat of an empty type still has its one value.
+    let is_splat_value = most == 1 && context.elements(attr).is_some_and(|it| it.is_splat());
+    let count = if is_splat_value { 1 } else { count(context, ty)?.min(most) };
     if let Type::Complex(part) = context[element] {
         return complex_values(machine, attr, part, wanted, count);
     }
