@@ -115,9 +115,11 @@ test("a dialect table from the user makes its ops exact", async ({ app }) => {
 });
 
 test("dropping the .td file of a new dialect makes its ops exact, and only then is TableGen fetched", async ({ app, page }) => {
+  // The example of a first visit is in DRR, and would fetch it.
+  await page.goto("about:blank");
   const fetched: string[] = [];
   page.context().on("request", (request) => fetched.push(request.url()));
-  await page.reload();
+  await app.drawn(() => page.goto("./#example=gcd-cfg"));
   await app.open("%b = toy.buffer 4 : <f32>\n%n = toy.size %b rounded up : <f32>\n%s = toy.add %n, %n : index\n");
   await app.token("toy.size").click();
   await expect(app.inspector.locator("header")).toContainText("inferred");

@@ -30,9 +30,11 @@ test("a plausible pattern is caught by a counterexample, which a link brings bac
 });
 
 test("the evaluator is fetched only after a step, and its worker takes over where the user is", async ({ app, page }) => {
+  // The example of a first visit has already fetched it.
+  await page.goto("about:blank");
   const fetched: string[] = [];
   page.on("request", (request) => void fetched.push(request.url()));
-  await app.drawn(() => app.example("A plausible pattern that is wrong"));
+  await app.drawn(() => page.goto("./#example=wrong-division"));
   await app.idle();
   expect(fetched.filter((url) => url.includes("worker-full"))).toEqual([]);
   await app.drawn(() => app.button("Run").click());
