@@ -153,5 +153,9 @@ test("a first visit shows DRR, and IR alone fetches no reader of it", async ({ a
   other.page.context().on("request", (request) => fetched.push(request.url()));
   await other.drawn(() => other.page.goto(`${baseURL}#example=gcd-cfg`));
   expect(fetched.filter((url) => /worker.*\.wasm/.test(url)).map((url) => url.split("/").at(-1))).toEqual(["worker_bg.wasm"]);
+  await other.page.goto("about:blank");
+  fetched.length = 0;
+  await other.drawn(() => other.page.goto(baseURL ?? ""));
+  expect(fetched.filter((url) => /worker.*\.wasm/.test(url)).map((url) => url.split("/").at(-1))).toEqual(["worker-full_bg.wasm"]);
   await other.page.context().close();
 });

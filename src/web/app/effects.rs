@@ -32,8 +32,10 @@ extern "C" {
     fn unwatch();
 }
 
+#[derive(Default)]
 pub(super) struct Runner {
-    bridge: Bridge,
+    /// `None` until it can be told which worker the first document needs.
+    bridge: Option<Bridge>,
     typing: Option<Timeout>,
     view: Option<Timeout>,
     /// Whether a draft may have been saved at a step, which going back to the start must then undo.
@@ -41,15 +43,18 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(sender: &Sender) -> Self {
-        Runner { bridge: Bridge::new(sender, false), typing: None, view: None, has_shown_step: false }
+    pub fn ensure_worker(&mut self, page: &Page) {
+        self.bridge.get_or_insert_with(|| Bridge::new(page, page.lifecycle().needs_full_worker()));
     }
 
     pub fn run(&mut self, effect: Effect<JsValue>, page: &Page) {
         let texts = || page.get::<Texts>();
         match effect {
             Effect::Post(job) => self.post(job, page),
-            Effect::RestartWorker => self.bridge = Bridge::new(page, page.lifecycle().needs_full_worker()),
+            Effect::RestartWorker => {
+                self.bridge = None;
+                self.ensure_worker(page);
+            }
             Effect::Deliver(response) => {
                 page.features().try_fold(response, |response, feature| feature.borrow_mut().receive(response, page));
             }
@@ -89,9 +94,11 @@ impl Runner {
 
     fn post(&self, job: Job<JsValue>, page: &Page) {
         let text = |kind| page.get::<Texts>().editor(kind).text();
-        self.bridge.post(&match job {
+        // Jobs wait until a worker has said that it listens.
+        let Some(bridge) = &self.bridge else { return };
+        bridge.post(&match job {
             Job::Request(request) => request,
-            Job::Open(value) | Job::Again(value) => return self.bridge.post_value(&value),
+            Job::Open(value) | Job::Again(value) => return bridge.post_value(&value),
             Job::Read(TextKind::Ir) => Request::Edit(text(TextKind::Ir)),
             Job::Read(TextKind::Patterns) => Request::Stepping(Command::Patterns(text(TextKind::Patterns))),
             Job::Capture(purpose) => {

@@ -33,7 +33,6 @@ impl Component for App {
             lacks_full_worker: lacks_full_worker(),
             is_read_only: embedding().is_some_and(|embedding| embedding.read_only),
         };
-        let runner = Runner::new(&sender);
         sender.send(match packed_document() {
             Some(document) => LifecycleEvent::HostOpened(State::new(document).into()),
             None => LifecycleEvent::Navigated(address::at_load()),
@@ -42,7 +41,7 @@ impl Component for App {
         // A new fragment fires this too, and so does Back between two entries of one address.
         let on_navigation = EventListener::new(&window(), "popstate", move |_| navigate.emit(()));
         let page = Page::new(sender.clone(), features::all(&sender), Lifecycle::new(setup));
-        App { _listeners: [on_navigation, dialogs::key_listener(&page)], page, runner }
+        App { _listeners: [on_navigation, dialogs::key_listener(&page)], page, runner: Runner::default() }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Msg) -> bool {
@@ -57,7 +56,11 @@ impl Component for App {
         let effects = self.page.update_lifecycle(event);
         // Work that is done ahead, and the pointer's moves, must not cost a rendering each.
         let is_visible = effects.iter().any(|effect| !matches!(effect, Effect::Post(_)));
+        let awaits_draft = effects.iter().any(|effect| matches!(effect, Effect::LoadDraft(..)));
         effects.into_iter().for_each(|effect| self.runner.run(effect, &self.page));
+        if !awaits_draft {
+            self.runner.ensure_worker(&self.page);
+        }
         let lifecycle = self.page.lifecycle();
         if is_visible && !lifecycle.name().is_empty() {
             let title = format!("{} · irscope", lifecycle.name());
