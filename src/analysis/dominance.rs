@@ -28,6 +28,9 @@ impl Dominance {
     /// What is wrong with `user` using `value`. Order counts only in regions that a table says are not graphs.
     pub fn violation(&mut self, ir: &Ir, dialects: &Dialects, value: ValueId, user: OpId) -> Option<Violation> {
         let home = ir.defining_block(value)?;
+        if ir[user].block() == Some(home) && ir[value].defining_op().is_none_or(|op| ir.is_before(op, user)) {
+            return None;
+        }
         let mut at = user;
         while ir[ir[at].block()?].region() != ir[home].region() {
             at = ir.parent(at)?;

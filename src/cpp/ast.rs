@@ -16,8 +16,8 @@ pub struct Path {
     pub span: Span,
     /// Whether it names a local variable or alias anywhere, so that its meaning can differ each time.
     pub has_locals: bool,
-    /// What it has lately meant in each environment, for the interpreter.
-    pub cache: RefCell<Vec<(u32, Rc<dyn std::any::Any>)>>,
+    /// What it has lately meant in each place, for the interpreter.
+    pub cache: RefCell<Vec<(u64, Rc<dyn std::any::Any>)>>,
 }
 
 pub struct Segment {
@@ -49,6 +49,8 @@ pub struct TypeExpr {
     pub is_const: bool,
     /// `Ts...`
     pub is_pack: bool,
+    /// The environment that it was last worked out in, and what it was there.
+    pub cache: RefCell<Option<(u32, Type)>>,
 }
 
 #[derive(Clone)]
@@ -62,7 +64,7 @@ pub enum TypeKind {
 
 impl TypeExpr {
     pub fn new(kind: TypeKind) -> Self {
-        TypeExpr { kind, pointers: 0, is_reference: false, is_const: false, is_pack: false }
+        TypeExpr { kind, pointers: 0, is_reference: false, is_const: false, is_pack: false, cache: RefCell::default() }
     }
 
     pub fn auto() -> Self {
@@ -328,6 +330,9 @@ pub struct Block {
 
 impl Function {
     pub fn accepts_count(&self, count: usize) -> bool {
+        if count == self.parameters.len() {
+            return true;
+        }
         let has_pack = self.parameters.last().is_some_and(|last| last.ty.is_pack);
         let required = self.parameters.iter().filter(|it| it.default.is_none() && !it.ty.is_pack).count();
         count >= required && (count <= self.parameters.len() || has_pack || self.is_variadic)
@@ -336,6 +341,14 @@ impl Function {
     /// The tokens of its body.
     pub fn tokens(&self) -> &[Token] {
         if let Body::Text { tokens, range, .. } = &self.body { &tokens[range.clone()] } else { &[] }
+    }
+
+    pub fn is_native(&self) -> bool {
+        matches!(self.body, Body::Library(_) | Body::Host(_))
+    }
+
+    pub fn is_template(&self) -> bool {
+        !self.template.is_empty() || self.specialization.is_some()
     }
 
     pub fn is_builtin(&self) -> bool {

@@ -241,7 +241,14 @@ impl Index {
         }
         let id = DefinitionId(self.program.definitions.len() as u32);
         let own = self.new_scope(scope, name, Some(id));
-        self.program.definitions.push(Definition { class, scope: own, file, tag: 0, cases: Vec::new() });
+        self.program.definitions.push(Definition {
+            class,
+            scope: own,
+            file,
+            tag: 0,
+            cases: Vec::new(),
+            plain: Default::default(),
+        });
         self.insert(name, Entry { scope, file, is_internal, item: Item::Class(id) });
         id
     }

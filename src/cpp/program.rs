@@ -6,11 +6,11 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{self, Expr, Function, Path, TemplateParameter, TypeExpr, Variable};
+use super::overloads::{Candidate, Choices, Overloads};
 use super::read::Macros;
 use super::stop::Stop;
 use super::symbol::Symbol;
-use super::types::{ClassId, Type};
-use super::value::{Callable, Value};
+use super::types::{ClassId, Container, Type};
 
 /// These namespaces are taken to be the global one, since nearly every file uses them.
 pub(super) const GLOBAL_NAMESPACES: [&str; 3] = ["std", "llvm", "mlir"];
@@ -41,6 +41,8 @@ pub struct Definition {
     pub tag: u32,
     /// The cases of an enum.
     pub(super) cases: Vec<(Symbol, Case)>,
+    /// Its class without template arguments.
+    pub(super) plain: OnceCell<ClassId>,
 }
 
 pub(super) enum Case {
@@ -110,6 +112,8 @@ pub struct Layout {
     pub(super) fields: Vec<(Rc<Variable>, ClassId)>,
     /// Why a base is not known.
     pub missing: Option<Box<Stop>>,
+    /// The class that `->` views a handle as.
+    pub(super) pointee: OnceCell<Option<ClassId>>,
 }
 
 impl Layout {
@@ -117,28 +121,14 @@ impl Layout {
         self.lineage.iter().find(|it| it.0 == base).map(|it| it.1)
     }
 
+    /// The last of a lineage is the mark of a handle, and the one before it the root, such as `Type`.
+    pub(super) fn root(&self) -> Option<ClassId> {
+        self.lineage.iter().rev().nth(1).map(|it| it.0)
+    }
+
     pub fn field(&self, name: Symbol) -> Option<usize> {
         self.fields.iter().position(|(field, _)| field.names.first().is_some_and(|first| first.0 == name))
     }
-}
-
-/// The functions that a name may mean.
-#[derive(Clone)]
-pub struct Overloads {
-    pub name: Symbol,
-    pub candidates: Vec<Candidate>,
-    /// The template arguments that are written after the name.
-    pub arguments: Rc<[Type]>,
-    /// The class through which they were named.
-    pub class: Option<ClassId>,
-}
-
-#[derive(Clone)]
-pub struct Candidate {
-    pub function: Rc<Function>,
-    pub environment: Rc<Environment>,
-    /// One in a base class or an outer scope is chosen only if no nearer one fits.
-    pub distance: u32,
 }
 
 type EnvironmentKey = (ScopeId, FileNumber, Option<ClassId>, Vec<(Symbol, Type)>);
@@ -150,6 +140,10 @@ pub(super) struct Caches {
     pub class_ids: FxHashMap<(DefinitionId, Vec<Type>), ClassId>,
     pub environments: FxHashMap<EnvironmentKey, Rc<Environment>>,
     pub methods: FxHashMap<(ClassId, Symbol), Rc<Overloads>>,
+    /// The operators that are no members, by name.
+    pub operators: FxHashMap<Symbol, Rc<Overloads>>,
+    /// The constructors and conversion operators that convert to each type.
+    pub conversions: FxHashMap<Type, Rc<Choices>>,
     pub types: FxHashMap<String, Type>,
     pub builtin_classes: FxHashMap<&'static str, Option<ClassId>>,
 }
@@ -168,6 +162,7 @@ pub struct Program {
     /// Those that are defined after the last file, which a snippet may use.
     pub(super) macros: RefCell<Macros>,
     pub(super) caches: RefCell<Caches>,
+    pub(super) global: OnceCell<Rc<Environment>>,
 }
 
 impl Program {
@@ -244,6 +239,16 @@ impl Program {
         entry.or_insert_with_key(|key| Rc::new(Environment { id, scope, file, class, bindings: key.3.clone() })).clone()
     }
 
+    /// That of built-in code outside any namespace.
+    pub(super) fn global_environment(&self) -> &Rc<Environment> {
+        self.global.get_or_init(|| self.environment(ScopeId::default(), 0, None, Vec::new()))
+    }
+
+    /// The layout of a class, once that has been worked out.
+    pub(super) fn known_layout(&self, id: ClassId) -> Option<Rc<Layout>> {
+        self.caches.borrow().classes[id.0 as usize].layout.get().cloned()
+    }
+
     /// The class for a definition that is no template, or for arguments that fit it as they are.
     pub fn instantiate(
         &self,
@@ -264,7 +269,7 @@ impl Program {
     }
 
     pub fn plain_class(&self, definition: DefinitionId) -> ClassId {
-        self.instantiate(definition, Vec::new(), Vec::new())
+        *self.definition(definition).plain.get_or_init(|| self.instantiate(definition, Vec::new(), Vec::new()))
     }
 
     /// The built-in class of that name, in whichever namespace.
@@ -275,6 +280,24 @@ impl Program {
         let found = self.builtin_definition(name).map(|definition| self.plain_class(definition));
         self.caches.borrow_mut().builtin_classes.insert(name, found);
         found
+    }
+
+    /// The class that has the members of values of that type.
+    pub(super) fn class_of_type(&self, ty: &Type) -> Option<ClassId> {
+        self.builtin_class(match ty {
+            Type::Class(class) => return Some(*class),
+            Type::Container(Container::Vector | Container::Array(_) | Container::View, _) | Type::Braces => {
+                "SmallVector"
+            }
+            Type::Container(Container::Optional, _) => "optional",
+            Type::Container(Container::Set { .. }, _) => "DenseSet",
+            Type::Container(Container::Map { .. }, _) => "DenseMap",
+            Type::Tuple(_) => "tuple",
+            Type::Iterator => "__iterator",
+            Type::String => "StringRef",
+            Type::Status => "LogicalResult",
+            _ => return None,
+        })
     }
 
     pub(super) fn builtin_definition(&self, name: &str) -> Option<DefinitionId> {
@@ -288,18 +311,5 @@ impl Program {
     pub fn case_name(&self, class: ClassId, value: i64) -> Option<Symbol> {
         let mut cases = self.definition_of(class).cases.iter();
         cases.find(|(_, case)| matches!(case, Case::Known(known) if *known == value)).map(|it| it.0)
-    }
-}
-
-impl Candidate {
-    /// The function as a value that code can call.
-    pub fn as_value(&self) -> Value {
-        let overloads = Overloads {
-            name: self.function.name,
-            candidates: vec![self.clone()],
-            arguments: Rc::default(),
-            class: None,
-        };
-        Value::Callable(Rc::new(Callable::Functions(Rc::new(overloads), Value::Void)))
     }
 }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::ast::{Body, Function, Parameter, TypeExpr, TypeKind};
-use super::program::{Candidate, Environment, FileNumber, Program, ScopeId};
+use super::overloads::Candidate;
+use super::program::{Environment, FileNumber, Program, ScopeId};
 use super::read::{Kind, Token, tokenize};
 use super::symbol::Symbol;
 use super::types::Type;

@@ -55,3 +55,12 @@ impl fmt::Debug for Symbol {
         f.write_str(self.0)
     }
 }
+
+/// The [`Symbol`] for a literal, which is looked up only the first time.
+macro_rules! symbol {
+    ($text:literal) => {{
+        thread_local!(static SYMBOL: $crate::cpp::Symbol = $crate::cpp::Symbol::new($text));
+        SYMBOL.with(|symbol| *symbol)
+    }};
+}
+pub(crate) use symbol;

@@ -93,6 +93,12 @@ impl Type {
         Type::Container(Container::Vector, Rc::new(element))
     }
 
+    /// An empty list of template arguments. Making one anew would allocate.
+    pub fn no_arguments() -> Rc<[Type]> {
+        thread_local!(static EMPTY: Rc<[Type]> = Rc::new([]));
+        EMPTY.with(Rc::clone)
+    }
+
     /// The type of the items of a container.
     pub fn element(&self) -> &Type {
         if let Type::Container(_, element) = self { element } else { &Type::Auto }

@@ -7,7 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::ast::Function;
-use super::program::{Candidate, Environment, Overloads};
+use super::overloads::{Candidate, Overloads};
+use super::program::Environment;
 use super::stop::{Result, Stop, fault};
 use super::symbol::Symbol;
 use super::types::{ClassId, Container, IntType, Type};
@@ -95,7 +96,14 @@ struct Variable(RefCell<Value>);
 #[derive(Clone)]
 pub struct Lvalue {
     variable: Rc<Variable>,
-    path: Option<Rc<Vec<u32>>>,
+    path: Option<Rc<Indices>>,
+}
+
+/// Most paths are one index, which then needs no list.
+#[derive(PartialEq)]
+struct Indices {
+    outer: Vec<u32>,
+    last: u32,
 }
 
 const DANGLING: &str = "uses a reference to an element that is no longer there";
@@ -106,29 +114,41 @@ impl Lvalue {
     }
 
     pub fn item(&self, index: usize) -> Lvalue {
-        let path = self.steps().iter().copied().chain([index as u32]).collect();
+        let path = Indices { outer: self.steps().collect(), last: index as u32 };
         Lvalue { variable: self.variable.clone(), path: Some(Rc::new(path)) }
     }
 
-    fn steps(&self) -> &[u32] {
-        self.path.as_deref().map_or(&[], Vec::as_slice)
+    fn steps(&self) -> impl Iterator<Item = u32> {
+        let path = self.path.as_deref();
+        path.map_or(&[][..], |path| &path.outer).iter().copied().chain(path.map(|path| path.last))
     }
 
     pub fn is_same(&self, other: &Lvalue) -> bool {
-        Rc::ptr_eq(&self.variable, &other.variable) && self.steps() == other.steps()
+        Rc::ptr_eq(&self.variable, &other.variable) && self.path == other.path
     }
 
     pub fn get(&self) -> Result<Value> {
+        self.read(Value::clone)
+    }
+
+    /// Runs `look`, which may not run any C++, on what is there.
+    #[inline]
+    pub fn read<T>(&self, look: impl FnOnce(&Value) -> T) -> Result<T> {
         let root = self.variable.0.borrow();
-        let found = self.steps().iter().try_fold(&*root, |value, &index| value.items().get(index as usize));
-        found.map_or_else(|| fault(DANGLING), |value| Ok(value.clone()))
+        Ok(look(if self.path.is_none() { &root } else { self.follow(&root)? }))
+    }
+
+    fn follow<'v>(&self, root: &'v Value) -> Result<&'v Value> {
+        self.steps()
+            .try_fold(root, |value, index| value.items().get(index as usize))
+            .map_or_else(|| fault(DANGLING), Ok)
     }
 
     /// Runs `change` on what is there. `copied` counts the items of shared containers that had to be copied for it.
     pub fn update<T>(&self, copied: &mut u64, change: impl FnOnce(&mut Value, &mut u64) -> T) -> Result<T> {
         let mut root = self.variable.0.borrow_mut();
         let mut value = &mut *root;
-        for &index in self.steps() {
+        for index in self.steps() {
             match value.items_mut(copied).and_then(|items| items.get_mut(index as usize)) {
                 Some(item) => value = item,
                 None => return fault(DANGLING),
@@ -169,13 +189,20 @@ impl Value {
         Value::aggregate(Type::Tuple(items.iter().map(Value::ty).collect()), items)
     }
 
+    #[inline]
     pub fn load(self) -> Result<Value> {
         if let Value::Ref(place) = &self { place.get() } else { Ok(self) }
     }
 
-    /// The same, where the value is about to be used.
+    /// Runs `look` on what [`Value::load`] would give, without copying that.
+    #[inline]
+    pub fn read<T>(&self, look: impl FnOnce(&Value) -> T) -> Result<T> {
+        if let Value::Ref(place) = self { place.read(look) } else { Ok(look(self)) }
+    }
+
+    /// A copy of what is there, where that is about to be used.
     pub fn known(&self) -> Result<Value> {
-        match self.clone().load()? {
+        match self.read(Value::clone)? {
             Value::Missing(stop) => Err(Box::new((*stop).clone())),
             value => Ok(value),
         }
@@ -199,13 +226,12 @@ impl Value {
 
     /// Item `index` of an aggregate, as an lvalue if the aggregate is one.
     pub fn item(&self, index: usize) -> Result<Value> {
-        let loaded = self.clone().load()?;
-        match (loaded.items().get(index), self) {
+        self.read(|loaded| match (loaded.items().get(index), self) {
             (None, _) => fault(format!("uses index {} of a range of {}", index as i64, loaded.items().len())),
             (Some(item @ Value::Ref(_)), _) => Ok(item.clone()),
             (_, Value::Ref(place)) => Ok(Value::Ref(place.item(index))),
             (Some(item), _) => Ok(item.clone()),
-        }
+        })?
     }
 
     pub fn ty(&self) -> Type {
@@ -328,7 +354,15 @@ fn drop_flatly(values: impl Iterator<Item = Value>) {
 
 impl Drop for Aggregate {
     fn drop(&mut self) {
-        drop_flatly(self.items.drain(..));
+        let holds_others = |item: &Value| {
+            matches!(
+                item,
+                Value::Aggregate(_) | Value::Pointer(_) | Value::Iterator(_) | Value::Callable(_) | Value::Ref(_)
+            )
+        };
+        if self.items.iter().any(holds_others) {
+            drop_flatly(self.items.drain(..));
+        }
     }
 }
 

@@ -308,6 +308,25 @@ impl OpDef {
         ranges(&self.operands, ir[op].operands().len(), &ir.context, ir.attr(op, OPERAND_SEGMENTS))
     }
 
+    /// One of [`OpDef::operand_ranges`].
+    pub(crate) fn operand_range(&self, ir: &Ir, op: OpId, index: usize) -> Option<Range<usize>> {
+        match are_single(&self.operands) {
+            true => (ir[op].operands().len() == self.operands.len() && index < self.operands.len())
+                .then_some(index..index + 1),
+            false => self.operand_ranges(ir, op)?.get(index).cloned(),
+        }
+    }
+
+    /// One of [`OpDef::result_ranges`].
+    pub(crate) fn result_range(&self, ir: &Ir, op: OpId, index: usize) -> Option<Range<usize>> {
+        match are_single(&self.results) {
+            true => {
+                (ir[op].results().len() == self.results.len() && index < self.results.len()).then_some(index..index + 1)
+            }
+            false => self.result_ranges(ir, op)?.get(index).cloned(),
+        }
+    }
+
     /// Which results of `op` each of [`OpDef::results`] has; `None` if the op does not fit.
     pub fn result_ranges(&self, ir: &Ir, op: OpId) -> Option<Vec<Range<usize>>> {
         ranges(&self.results, ir[op].results().len(), &ir.context, ir.attr(op, RESULT_SEGMENTS))
@@ -367,6 +386,10 @@ impl OpDef {
 
 pub(crate) const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
 pub(crate) const RESULT_SEGMENTS: &str = "resultSegmentSizes";
+
+fn are_single(slots: &[Slot]) -> bool {
+    slots.iter().all(|slot| slot.arity == Arity::One)
+}
 
 /// Shares `count` items among `slots`: by the sizes in `segments`, or else equally among those that vary.
 pub(crate) fn ranges(

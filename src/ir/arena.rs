@@ -498,15 +498,21 @@ impl Ir {
     /// Whether `op` exists and neither it nor anything around it is erased.
     pub fn is_live(&self, op: OpId) -> bool {
         // An erased op is in no block, as a root is; but only a root has the order key 0.
-        self.ops.contains_key(op) && self[self.ancestors(op).last().unwrap_or(op)].order == 0
+        self.outermost(op).is_some_and(|outermost| outermost.order == 0)
+    }
+
+    fn outermost(&self, op: OpId) -> Option<&Op> {
+        let mut data = self.ops.get(op)?;
+        while let Some(owner) = data.block.and_then(|block| self.block_owner(block)) {
+            data = &self[owner];
+        }
+        Some(data)
     }
 
     /// Whether `op`, or anything around it, has been erased. An op in a new block that is in no region yet is neither
     /// erased nor live.
     pub fn is_erased(&self, op: OpId) -> bool {
-        let Some(outermost) = self.ops.contains_key(op).then(|| &self[self.ancestors(op).last().unwrap_or(op)]) else {
-            return true;
-        };
+        let Some(outermost) = self.outermost(op) else { return true };
         outermost.block.map_or(outermost.order != 0, |block| !self[block].is_detached())
     }
 
@@ -517,13 +523,17 @@ impl Ir {
 
     /// `root` and all ops inside it, in written order, parents first.
     pub fn walk(&self, root: OpId) -> impl Iterator<Item = OpId> {
-        // Apart from the stack, so that an op without regions costs no allocation.
-        let mut first = Some(root);
+        // Only what is to come after the regions of an op goes on the stack.
+        let mut next = Some(root);
         let mut stack = Vec::new();
         std::iter::from_fn(move || {
-            let op = first.take().or_else(|| stack.pop())?;
-            stack.extend(self[op].next.filter(|_| op != root));
-            stack.extend(self.blocks_of(op).rev().filter_map(|block| self[block].first));
+            let op = next.take().or_else(|| stack.pop())?;
+            let data = &self[op];
+            next = data.next.filter(|_| op != root);
+            if !data.regions.is_empty() {
+                stack.extend(next.take());
+                stack.extend(self.blocks_of(op).rev().filter_map(|block| self[block].first));
+            }
             Some(op)
         })
     }

@@ -9,17 +9,18 @@ use crate::ir::{Ir, OpId, ValueId};
 
 /// The step, taken back again. There is none if nothing was put off.
 pub(super) fn commit(engine: &mut Engine, ir: &mut Ir) -> Result<Option<Attempt>, End> {
-    let pending = &engine.pending;
+    let pending = &engine.pending.clone();
+    let patterns = engine.patterns.clone();
     let Some(&root) = pending.replaced.keys().chain(pending.casts.keys()).find(|&&op| ir.is_live(op)) else {
         return Ok(None);
     };
     let step = Move { kind: StepKind::Commit, root };
-    let outcome = Engine::transact(Rewriter::new(ir, &engine.dialects, root), step, |rewriter| {
+    let outcome = engine.transact(ir, step, |rewriter, runners| {
         let mut casts: Vec<_> = pending.casts.iter().map(|(&op, &by)| (op, by, Materialization::Target)).collect();
         casts.extend(replace_all(rewriter, pending)?);
         casts.iter().try_for_each(|cast| reconcile(rewriter, cast.0))?;
         casts.iter().rev().try_for_each(|cast| erase_if_dead(rewriter, cast.0))?;
-        casts.into_iter().try_for_each(|cast| materialize(rewriter, &engine.patterns, &mut engine.runners, cast))
+        casts.into_iter().try_for_each(|cast| materialize(rewriter, &patterns, runners, cast))
     });
     match outcome {
         Ok(mut attempt) => {

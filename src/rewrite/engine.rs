@@ -26,7 +26,7 @@ pub(super) struct Attempt {
     pub kind: StepKind,
     pub root: OpId,
     pub edits: Vec<Edit>,
-    record: Record,
+    record: Box<Record>,
     tied_with: Vec<PatternId>,
 }
 
@@ -60,6 +60,8 @@ pub(super) struct Engine {
     pub stages: Vec<Candidates>,
     /// What the conversion steps in force have put off.
     pub pending: Deferred,
+    /// An empty record from an earlier attempt, so that most need no memory of their own.
+    spare: Option<Box<Record>>,
     sound: FxHashSet<u64>,
     is_tree_order_open: bool,
 }
@@ -81,6 +83,7 @@ impl Engine {
             stage: 0,
             stages: patterns.stages().into_iter().map(|it| Candidates::new(ir, &patterns, it, &enabled)).collect(),
             pending: Deferred::default(),
+            spare: None,
             sound: FxHashSet::default(),
             is_tree_order_open: merged.count() > 2,
             enabled,
@@ -101,22 +104,31 @@ impl Engine {
         self.stages[self.stage].at(ir, op)
     }
 
-    /// Runs `rewrite`. If it fails, the IR is as it was.
+    /// Runs `rewrite`, which is given the runners too. If it fails, the IR is as it was.
     pub fn transact(
-        mut rewriter: Rewriter,
+        &mut self,
+        ir: &mut Ir,
         Move { kind, root }: Move,
-        rewrite: impl FnOnce(&mut Rewriter) -> Result<(), Failure>,
+        rewrite: impl FnOnce(&mut Rewriter, &mut [Box<dyn Runner>]) -> Result<(), Failure>,
     ) -> Result<Attempt, Failure> {
-        let outcome = rewrite(&mut rewriter);
-        let Rewriter { ir, record, .. } = rewriter;
-        let attempt = Attempt { kind, root, edits: ir.take_edits(), record, tied_with: Vec::new() };
-        match outcome {
-            Ok(()) => Ok(attempt),
-            Err(failure) => {
-                attempt.roll_back(ir);
-                Err(failure)
-            }
+        let mut rewriter = Rewriter::with_record(ir, &self.dialects, root, self.spare.take().unwrap_or_default());
+        rewriter.pattern = kind.pattern();
+        if kind.pattern().is_some() && self.stages[self.stage].stage.driver.is_conversion() {
+            rewriter.pending = Some(&self.pending);
         }
+        let outcome = rewrite(&mut rewriter, &mut self.runners);
+        let Rewriter { ir, mut record, .. } = rewriter;
+        if let Err(failure) = outcome {
+            if !ir.pending_edits().is_empty() {
+                let mut edits = ir.take_edits();
+                ir.undo(&mut edits);
+                ir.discard(edits);
+            }
+            record.clear();
+            self.spare = Some(record);
+            return Err(failure);
+        }
+        Ok(Attempt { kind, root, edits: ir.take_edits(), record, tied_with: Vec::new() })
     }
 
     /// Runs `work` with the runner of a pattern, its index there and the rewriter that the stage gives it.
@@ -128,12 +140,8 @@ impl Engine {
         work: impl FnOnce(&mut dyn Runner, usize, &mut Rewriter) -> Result<(), Failure>,
     ) -> Result<Attempt, Failure> {
         let Pattern { program, index, .. } = self.patterns[id];
-        let is_converting = self.stage().driver.is_conversion();
-        let mut rewriter = Rewriter::new(ir, &self.dialects, root);
-        rewriter.pending = is_converting.then_some(&self.pending);
-        rewriter.pattern = Some(id);
-        let runner = &mut *self.runners[program];
-        Self::transact(rewriter, Move { kind: StepKind::Pattern(id), root }, |rewriter| work(runner, index, rewriter))
+        let step = Move { kind: StepKind::Pattern(id), root };
+        self.transact(ir, step, |rewriter, runners| work(&mut *runners[program], index, rewriter))
     }
 
     pub fn try_pattern(&mut self, ir: &mut Ir, id: PatternId, root: OpId) -> Result<Attempt, Failure> {
@@ -166,8 +174,8 @@ impl Engine {
         let Stage { program, index, span, .. } = *self.stage();
         let mut legality = Legality::Unknown;
         let step = Move { kind: StepKind::Commit, root: op };
-        let outcome = Self::transact(Rewriter::new(ir, &self.dialects, op), step, |rewriter| {
-            legality = self.runners[program].legality(index, is_new, rewriter)?;
+        let outcome = self.transact(ir, step, |rewriter, runners| {
+            legality = runners[program].legality(index, is_new, rewriter)?;
             Err(Failure::NoMatch)
         });
         match outcome {
@@ -302,7 +310,7 @@ impl Engine {
 
     pub fn apply_cleanup(&mut self, ir: &mut Ir, cleanup: Cleanup, root: OpId) -> Result<Option<Attempt>, End> {
         let step = Move { kind: cleanup.kind(), root };
-        match Self::transact(Rewriter::new(ir, &self.dialects, root), step, |rewriter| Ok(cleanup.apply(rewriter)?)) {
+        match self.transact(ir, step, |rewriter, _| Ok(cleanup.apply(rewriter)?)) {
             Ok(attempt) => Ok(Some(attempt)),
             Err(failure) => self.fail(ir, step, failure).map(|()| None),
         }
@@ -343,16 +351,18 @@ impl Engine {
         if record.has_changed_blocks {
             self.dominance = Dominance::default();
         }
-        let mut matched = std::mem::take(&mut record.matched);
-        matched.insert(0, root);
+        let matched = [&[root], &record.matched[..]].concat();
         let mut verifier =
             Verifier { ir, dialects: &self.dialects, dominance: &mut self.dominance, sound: &mut self.sound };
         // Until a conversion is committed, old and new ops stand side by side and the IR need not verify.
         let is_midway = self.stages[self.stage].stage.driver.is_conversion() && kind != StepKind::Commit;
         let problem = if is_midway { None } else { verifier.check(&record, &matched, &mut edits).map(Box::new) };
-        let Record { created, erased, deferred, .. } = record;
-        self.pending.push(&deferred);
-        let deferred = is_midway.then(|| Box::new(deferred));
+        let created = record.created.clone();
+        let erased = record.erased.clone();
+        let deferred = is_midway.then(|| Box::new(std::mem::take(&mut record.deferred)));
+        deferred.iter().for_each(|deferred| self.pending.push(deferred));
+        record.clear();
+        self.spare = Some(record);
         let tied_with = tied_with.into();
         Step {
             kind,

@@ -21,6 +21,9 @@ pub(super) struct Verifier<'a> {
 impl Verifier<'_> {
     /// The first thing broken by the step whose `edits` are in force, and that had matched the ops `matched`.
     pub fn check(&mut self, record: &Record, matched: &[OpId], edits: &mut [Edit]) -> Option<Finding> {
+        if record.has_only_erased() {
+            return None;
+        }
         let problem = self.changed_type(record).or_else(|| self.bad_use(record, matched, edits));
         problem.or_else(|| self.misshapen_op(record, matched)).or_else(|| self.misplaced_terminator(record))
     }

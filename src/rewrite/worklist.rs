@@ -20,8 +20,13 @@ impl Worklist {
         self.stack.clear();
         let mut branching = Vec::new();
         for op in ir.all_ops() {
-            branching.extend(ir.blocks_of(op).nth(1).map(|_| op));
-            self.stack.extend(ir[op].block().map(|_| Some(op)));
+            let data = &ir[op];
+            if !data.regions().is_empty() && ir.blocks_of(op).nth(1).is_some() {
+                branching.push(op);
+            }
+            if data.block().is_some() {
+                self.stack.push(Some(op));
+            }
         }
         if is_top_down {
             self.stack.reverse();

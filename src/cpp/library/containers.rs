@@ -91,7 +91,7 @@ fn push(runtime: &mut dyn Runtime, call: &Call, item: Value) -> Result<Value> {
 }
 
 fn length(call: &Call) -> Result<usize> {
-    Ok(call.object()?.items().len())
+    call.this.read(|it| it.items().len())
 }
 
 fn element_type(call: &Call) -> Result<Type> {

@@ -33,7 +33,7 @@ pub fn call(runtime: &mut dyn Runtime, native: usize, call: &mut Call) -> Result
 impl Call {
     /// What it is called on.
     pub fn object(&self) -> Result<Value> {
-        self.this.clone().load()
+        self.this.read(Value::clone)
     }
 
     /// Where that is.
@@ -42,7 +42,7 @@ impl Call {
     }
 
     pub fn value(&self, index: usize) -> Value {
-        self.arguments.get(index).and_then(|value| value.clone().load().ok()).unwrap_or_default()
+        self.arguments.get(index).and_then(|value| value.read(Value::clone).ok()).unwrap_or_default()
     }
 
     pub fn int(&self, index: usize) -> i64 {

@@ -1,111 +1,38 @@
-//! Calls: choosing an overload, binding its arguments, and running it.
+//! Calls: binding the arguments of a function, and running it.
 
 use std::rc::Rc;
 
-use super::convert::Cost;
 use super::statement::Flow;
 use super::{Call, Frame, Host, Machine, Runtime};
 use crate::cpp::ast::{Body, Function, Role, TypeExpr};
 use crate::cpp::library;
-use crate::cpp::program::{Candidate, ClassKind, Environment, Overloads};
+use crate::cpp::overloads::{Candidate, Overloads};
+use crate::cpp::program::{ClassKind, Environment};
 use crate::cpp::stop::{Placed, Result, fault, unsupported};
-use crate::cpp::symbol::Symbol;
+use crate::cpp::symbol::{Symbol, symbol};
 use crate::cpp::types::{ClassId, Type};
-use crate::cpp::value::{Callable, Local, Lvalue, Value};
+use crate::cpp::value::{Callable, Handle, Local, Lvalue, Value};
 
-/// More than any conversions of one call cost together.
-const FURTHER_AWAY: Cost = 1000;
-const TO_ELLIPSIS: Cost = 60;
+/// Enough for most runs, so that the list of variables need not grow.
+const USUAL_LOCALS: usize = 20;
+
+/// What a member function is called on.
+pub(super) struct Receiver {
+    pub class: ClassId,
+    handle: Option<Handle>,
+}
 
 impl<H: Host> Machine<'_, H> {
-    /// The overload that fits `arguments` best, with its template instantiated.
-    pub(super) fn choose(
-        &mut self,
-        overloads: &Overloads,
-        arguments: &[Value],
-        allows_user_defined: bool,
-    ) -> Option<(Cost, Candidate)> {
-        let mut best: Option<(Cost, Candidate)> = None;
-        for candidate in overloads.candidates.iter().filter(|it| it.function.accepts_count(arguments.len())) {
-            let base = candidate.distance * FURTHER_AWAY;
-            if best.as_ref().is_some_and(|best| best.0 <= base) {
-                continue;
-            }
-            let Ok(candidate) = self.instantiated(candidate, &overloads.arguments, arguments) else { continue };
-            let function = &*candidate.function;
-            let cost = self.within(&candidate.environment, |machine| {
-                Ok(machine.arguments_cost(function, arguments, allows_user_defined))
-            });
-            // A template is preferred only if template arguments are written, and one without a body if it fits better.
-            let is_generic = function.specialization.is_none()
-                && (function.template.is_empty() != overloads.arguments.is_empty()
-                    || overloads.candidates.iter().any(|it| it.function.specialization.is_some()));
-            let cost = cost
-                .ok()
-                .flatten()
-                .map(|cost| base + 2 * cost + Cost::from(is_generic || matches!(function.body, Body::Absent)));
-            best = best.into_iter().chain(cost.map(|cost| (cost, candidate))).min_by_key(|it| it.0);
-        }
-        best.map(|(cost, candidate)| (cost % FURTHER_AWAY / 2, candidate))
-    }
-
-    fn instantiated(&mut self, candidate: &Candidate, written: &[Type], arguments: &[Value]) -> Result<Candidate> {
-        let function = &candidate.function;
-        let is_native = matches!(function.body, Body::Library(_) | Body::Host(_));
-        if function.template.is_empty() && function.specialization.is_none() {
-            // `f<T>(x)` is no call of a plain `f`.
-            return if written.is_empty() || is_native {
-                Ok(candidate.clone())
-            } else {
-                unsupported("gives template arguments to a plain function")
-            };
-        }
-        let environment = self.instantiate_function(function, &candidate.environment, written, arguments)?;
-        Ok(Candidate { environment, ..candidate.clone() })
-    }
-
-    fn arguments_cost(&mut self, function: &Function, arguments: &[Value], allows_user_defined: bool) -> Option<Cost> {
-        if function
-            .returns
-            .path()
-            .is_some_and(|path| path.segments.iter().any(|it| it.name.as_str().starts_with("enable_if")))
-        {
-            self.ty(&function.returns).ok()?;
-        }
-        arguments.iter().enumerate().try_fold(0, |sum, (index, argument)| {
-            let cost =
-                match function.parameters.get(index).or(function.parameters.last().filter(|last| last.ty.is_pack)) {
-                    Some(parameter) if parameter.ty.is_pack => 1,
-                    Some(parameter) => {
-                        let ty = self.parameter_type(&parameter.ty).ok()?;
-                        self.cost(argument, &ty, allows_user_defined)?
-                    }
-                    None => TO_ELLIPSIS,
-                };
-            Some((sum + cost).min(FURTHER_AWAY / 2 - 1))
-        })
-    }
-
     pub fn call_overloads(&mut self, overloads: &Overloads, this: Value, arguments: Vec<Value>) -> Result<Value> {
-        let mut fitting = overloads.candidates.iter().filter(|it| it.function.accepts_count(arguments.len()));
-        // With one candidate, binding the arguments says what is wrong better than a failed choice does.
-        let chosen = match (fitting.next(), fitting.next()) {
-            (Some(only), None) => Some(self.instantiated(only, &overloads.arguments, &arguments)?),
-            _ => self.choose(overloads, &arguments, true).map(|it| it.1),
-        };
-        match chosen {
-            Some(candidate) => self.call_candidate(&candidate, Some(overloads), this, arguments),
-            None => {
-                let class = overloads.class.map(|class| format!("{}::", self.class_name(class))).unwrap_or_default();
-                let types = self.type_names(&arguments);
-                unsupported(format!("needs `{class}{}({types})`, which irscope does not have", overloads.name))
-            }
+        if let [only] = &overloads.candidates[..]
+            && !only.function.is_template()
+            && (overloads.arguments.is_empty() || only.function.is_native())
+            && only.function.accepts_count(arguments.len())
+        {
+            return self.call_candidate(only, Some(overloads), this, arguments);
         }
-    }
-
-    /// Whether one of `overloads` takes those arguments.
-    pub fn accepts(&mut self, overloads: &Overloads, arguments: &[Value]) -> Option<Cost> {
-        self.choose(overloads, arguments, true).map(|it| it.0)
+        let callee = self.callee(overloads, &arguments)?;
+        self.call_candidate(&callee, Some(overloads), this, arguments)
     }
 
     pub(super) fn call_candidate(
@@ -138,15 +65,17 @@ impl<H: Host> Machine<'_, H> {
         let frame =
             Frame { this, is_builtin: function.is_builtin(), ..Frame::new(environment.clone(), self.locals.len()) };
         let outer = std::mem::replace(&mut self.frame, frame);
-        self.locals.extend_from_slice(captures);
-        let is_traced = self.enter_trace(function);
-        self.leniency.iter_mut().filter(|_| !function.is_builtin()).for_each(|it| it.entered.push(function.span));
-        let result = self.nested(|machine| match function.body {
-            Body::Library(_) | Body::Host(_) => machine.run_native(function, overloads, arguments),
-            _ => machine.run_body(function, arguments),
-        });
-        self.leave_trace(is_traced);
-        let result = self.close_scope(self.frame.first_local, result);
+        let result = if function.is_native() {
+            self.nested(|machine| machine.run_native(function, overloads, arguments))
+        } else {
+            self.locals.reserve(USUAL_LOCALS.saturating_sub(self.locals.len()));
+            self.locals.extend_from_slice(captures);
+            let is_traced = self.enter_trace(function);
+            self.leniency.iter_mut().filter(|_| !function.is_builtin()).for_each(|it| it.entered.push(function.span));
+            let result = self.nested(|machine| machine.run_body(function, arguments));
+            self.leave_trace(is_traced);
+            self.close_scope(self.frame.first_local, result)
+        };
         self.frame = outer;
         result
     }
@@ -174,7 +103,7 @@ impl<H: Host> Machine<'_, H> {
                 };
             }
         }
-        let types = overloads.map(|it| it.arguments.clone()).unwrap_or_default();
+        let types = overloads.map_or_else(Type::no_arguments, |it| it.arguments.clone());
         let mut call = Call {
             this: std::mem::take(&mut self.frame.this),
             arguments,
@@ -252,7 +181,7 @@ impl<H: Host> Machine<'_, H> {
             (Value::Aggregate(aggregate), Type::Class(base)) => {
                 matches!(aggregate.ty, Type::Class(class) if self.derives_from(class, *base))
             }
-            _ => *ty == Type::Auto || loaded.ty() == *ty || !declared.is_const,
+            _ => *ty == Type::Auto || !declared.is_const || loaded.ty() == *ty,
         };
         if is_same_object { Ok(value) } else { self.convert_to(loaded, ty) }
     }
@@ -272,13 +201,13 @@ impl<H: Host> Machine<'_, H> {
                 Callable::Functions(overloads, this) => self.call_named(overloads, this.clone(), arguments),
             },
             Value::Null => fault("calls a function that is null"),
-            _ => self.call_method(callee, Symbol::new("operator()"), Rc::default(), arguments),
+            _ => self.call_method(callee, symbol!("operator()"), arguments),
         }
     }
 
     /// Calls what a name means. Inside a member function, a plain name may be a member of `this`.
     pub(super) fn call_named(&mut self, overloads: &Overloads, this: Value, arguments: Vec<Value>) -> Result<Value> {
-        if overloads.class.is_none() || !self.program.host_members.contains(&overloads.name) || has_own(overloads) {
+        if !overloads.asks_host {
             return self.call_overloads(overloads, this, arguments);
         }
         let mut call = Call { this, arguments, types: overloads.arguments.clone(), class: overloads.class };
@@ -286,36 +215,62 @@ impl<H: Host> Machine<'_, H> {
             .unwrap_or_else(|| self.call_overloads(overloads, call.this, call.arguments))
     }
 
+    /// `object.name(arguments)`
+    pub fn call_method(&mut self, object: Value, name: Symbol, arguments: Vec<Value>) -> Result<Value> {
+        self.call_method_with(object, name, None, arguments)
+    }
+
     /// `object.name<types>(arguments)`
-    pub fn call_method(
+    pub(super) fn call_method_with(
         &mut self,
         object: Value,
         name: Symbol,
-        types: Rc<[Type]>,
+        types: Option<&Rc<[Type]>>,
         arguments: Vec<Value>,
     ) -> Result<Value> {
-        let loaded = object.known()?;
-        let ty = loaded.ty();
-        let handle = loaded.handle();
-        drop(loaded);
-        let Some(class) = self.class_of_type(&ty).or_else(|| self.host.dynamic_class(handle?)) else {
-            return self.no_member(&ty, name);
+        let receiver = self.receiver(&object, name)?;
+        let mut methods = self.methods(receiver.class, name);
+        if let Some(types) = types.filter(|types| !types.is_empty()) {
+            methods = Rc::new(methods.with_arguments(types.clone()));
+        }
+        self.call_member(receiver, &methods, object, arguments)
+    }
+
+    pub(super) fn receiver(&mut self, object: &Value, name: Symbol) -> Result<Receiver> {
+        let program = self.program;
+        let (class, handle) = object.read(|it| match it {
+            Value::Handle(handle) => (Some(handle.class).filter(|&class| class != ClassId::default()), Some(*handle)),
+            _ => (program.class_of_type(&it.ty()), None),
+        })?;
+        let Some(class) = class.or_else(|| self.host.dynamic_class(handle?)) else {
+            return self.no_member(&object.known()?.ty(), name);
         };
         if handle.is_some_and(|handle| handle.is_null)
             && !matches!(name.as_str(), "getOperation" | "dyn_cast_or_null" | "getImpl")
         {
             return fault(format!("calls `{name}` on a null {}", self.class_name(class)));
         }
-        let mut methods = self.methods(class, name);
-        let mut call = Call { this: object, arguments, types, class: Some(class) };
-        if handle.is_some()
-            && !has_own(&methods)
-            && self.program.host_members.contains(&name)
-            && let Some(result) = H::call_member(self, name, &mut call)
-        {
-            return result;
+        Ok(Receiver { class, handle })
+    }
+
+    /// `methods` are those of the class of `receiver`.
+    pub(super) fn call_member(
+        &mut self,
+        Receiver { class, handle }: Receiver,
+        methods: &Overloads,
+        mut this: Value,
+        mut arguments: Vec<Value>,
+    ) -> Result<Value> {
+        let name = methods.name;
+        if handle.is_some() && methods.asks_host {
+            let mut call = Call { this, arguments, types: methods.arguments.clone(), class: Some(class) };
+            if let Some(result) = H::call_member(self, name, &mut call) {
+                return result;
+            }
+            this = call.this;
+            arguments = call.arguments;
         }
-        if !methods.candidates.iter().any(|it| it.function.accepts_count(call.arguments.len())) {
+        if !methods.candidates.iter().any(|it| it.function.accepts_count(arguments.len())) {
             match (
                 handle.and_then(|handle| self.host.dynamic_class(handle)).filter(|&it| it != class),
                 self.layout(class).field(name),
@@ -324,20 +279,18 @@ impl<H: Host> Machine<'_, H> {
                     if !self.methods(derived, name).candidates.is_empty()
                         || self.program.host_members.contains(&name) =>
                 {
-                    let viewed = handle.map(|handle| crate::cpp::Handle { class: derived, ..handle });
-                    return self.nested(|machine| machine.call_method(viewed.into(), name, call.types, call.arguments));
+                    let viewed = handle.map(|handle| Handle { class: derived, ..handle });
+                    let types = Some(&methods.arguments);
+                    return self.nested(|machine| machine.call_method_with(viewed.into(), name, types, arguments));
                 }
-                (_, Some(index)) => return self.call_value(call.this.item(index)?, call.arguments),
-                _ if methods.candidates.is_empty() => return self.no_member(&ty, name),
+                (_, Some(index)) => return self.call_value(this.item(index)?, arguments),
+                _ if methods.candidates.is_empty() => return self.no_member(&this.known()?.ty(), name),
                 _ => {}
             }
         }
-        if !call.types.is_empty() {
-            methods = Rc::new(Overloads { arguments: call.types, ..(*methods).clone() });
-        }
         // A temporary struct needs a place for its methods to change.
-        let this = if handle.is_some() { call.this } else { Value::Ref(call.this.into_lvalue()) };
-        self.call_overloads(&methods, this, call.arguments)
+        let this = if handle.is_some() { this } else { Value::Ref(this.into_lvalue()) };
+        self.call_overloads(methods, this, arguments)
     }
 
     fn no_member<T>(&mut self, ty: &Type, name: Symbol) -> Result<T> {
@@ -373,9 +326,10 @@ impl<H: Host> Machine<'_, H> {
 
     /// Ends the variables from `first` on, the last first, and runs their destructors.
     pub(super) fn close_scope<T>(&mut self, first: usize, mut result: Result<T>) -> Result<T> {
-        while let Some(local) = (self.locals.len() > first).then(|| self.locals.pop()).flatten() {
-            if let (Local { is_owned: true, value: Value::Ref(place), .. }, Ok(_)) = (&local, &result)
-                && let Err(stop) = self.destroy(place)
+        while self.locals.len() > first {
+            if let (Some(Local { is_owned: true, value: Value::Ref(place), .. }), Ok(_)) = (self.locals.pop(), &result)
+                && place.read(|it| matches!(it, Value::Callable(_) | Value::Aggregate(_))).unwrap_or(true)
+                && let Err(stop) = self.destroy(&place)
             {
                 result = Err(stop);
             }
@@ -390,15 +344,10 @@ impl<H: Host> Machine<'_, H> {
             Value::Aggregate(aggregate) if let Type::Class(class) = aggregate.ty => class,
             _ => return Ok(()),
         };
-        let destructors = self.methods(class, Symbol::new("~"));
+        let destructors = self.methods(class, symbol!("~"));
         for destructor in destructors.candidates.iter().filter(|it| !matches!(it.function.body, Body::Absent)) {
             self.call_candidate(destructor, None, Value::Ref(place.clone()), Vec::new())?;
         }
         Ok(())
     }
-}
-
-/// Whether the class itself declares one of them, which then goes before what the host knows from data.
-fn has_own(overloads: &Overloads) -> bool {
-    overloads.candidates.first().is_some_and(|first| first.distance == 0)
 }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::{Host, Machine};
 use crate::cpp::ast::Role;
 use crate::cpp::library::INTRINSIC_TYPES;
+use crate::cpp::overloads::{Candidate, Overloads};
 use crate::cpp::program::*;
 use crate::cpp::stop::{Result, fault, unsupported};
-use crate::cpp::symbol::Symbol;
-use crate::cpp::types::{ClassId, Container, Type};
+use crate::cpp::symbol::{Symbol, symbol};
+use crate::cpp::types::{ClassId, Type};
 use crate::cpp::value::{Handle, Value};
 
 /// Bases can double at each level.
@@ -16,10 +17,12 @@ const MAX_LINEAGE: usize = 200;
 
 impl<H: Host> Machine<'_, H> {
     pub fn layout(&mut self, id: ClassId) -> Rc<Layout> {
+        self.program.known_layout(id).unwrap_or_else(|| self.first_layout(id))
+    }
+
+    #[cold]
+    fn first_layout(&mut self, id: ClassId) -> Rc<Layout> {
         let class = self.program.class(id);
-        if let Some(layout) = class.layout.get() {
-            return layout.clone();
-        }
         let layout = Rc::new(self.lay_out(id, &class));
         class.layout.get_or_init(|| layout).clone()
     }
@@ -34,13 +37,20 @@ impl<H: Host> Machine<'_, H> {
             _ => ClassKind::Struct,
         };
         let fields = definition.class.fields.iter().map(|field| (field.clone(), id)).collect();
-        let mut layout = Layout { kind, bases: Vec::new(), lineage: vec![(id, 0)], fields, missing: None };
+        let mut layout = Layout {
+            kind,
+            bases: Vec::new(),
+            lineage: vec![(id, 0)],
+            fields,
+            missing: None,
+            pointee: Default::default(),
+        };
         let outside = program.scope(definition.scope).parent.unwrap_or_default();
         let environment = program.environment(outside, definition.file, None, class.environment.bindings.clone());
         for base in &definition.class.bases {
             let found = self.within(&environment, |machine| {
                 let ty = machine.ty(base)?;
-                match machine.class_of_type(&ty) {
+                match program.class_of_type(&ty) {
                     Some(base) => Ok((base, machine.layout(base))),
                     None => unsupported(format!("needs `{}`, whose base is not a class", definition.class.name)),
                 }
@@ -51,24 +61,6 @@ impl<H: Host> Machine<'_, H> {
             }
         }
         layout
-    }
-
-    /// The class that has the members of values of that type.
-    pub(super) fn class_of_type(&self, ty: &Type) -> Option<ClassId> {
-        self.program.builtin_class(match ty {
-            Type::Class(class) => return Some(*class),
-            Type::Container(Container::Vector | Container::Array(_) | Container::View, _) | Type::Braces => {
-                "SmallVector"
-            }
-            Type::Container(Container::Optional, _) => "optional",
-            Type::Container(Container::Set { .. }, _) => "DenseSet",
-            Type::Container(Container::Map { .. }, _) => "DenseMap",
-            Type::Tuple(_) => "tuple",
-            Type::Iterator => "__iterator",
-            Type::String => "StringRef",
-            Type::Status => "LogicalResult",
-            _ => return None,
-        })
     }
 
     /// The classes that only hold the members of an intrinsic type stand for that type.
@@ -100,7 +92,8 @@ impl<H: Host> Machine<'_, H> {
                 }
             }
         }
-        let overloads = Rc::new(Overloads { name, candidates, arguments: Rc::new([]), class: Some(class) });
+        let overloads =
+            Rc::new(Overloads::of_class(name, candidates, Some(class), program.host_members.contains(&name)));
         program.caches.borrow_mut().methods.insert((class, name), overloads.clone());
         overloads
     }
@@ -122,7 +115,7 @@ impl<H: Host> Machine<'_, H> {
             return self.host.is_instance(handle, tag);
         }
         let layout = self.layout(class);
-        let classof = self.methods(class, Symbol::new("classof"));
+        let classof = self.methods(class, symbol!("classof"));
         if let Some(stop) = &layout.missing {
             return Err(stop.clone());
         } else if classof.candidates.is_empty() && self.program.definition_of(class).file != 0 {
@@ -146,7 +139,7 @@ impl<H: Host> Machine<'_, H> {
 
     /// The field of a struct, or a half of a pair. It is an lvalue if `object` is.
     pub fn field(&mut self, object: &Value, name: Symbol) -> Result<Value> {
-        let ty = object.known()?.ty();
+        let ty = object.read(Value::ty)?;
         let index = match (&ty, name.as_str()) {
             (Type::Class(class), _) => self.layout(*class).field(name),
             (Type::Tuple(_), "first") => Some(0),
@@ -156,6 +149,7 @@ impl<H: Host> Machine<'_, H> {
         match index {
             Some(index) => object.item(index),
             None => {
+                object.known()?;
                 unsupported(format!("needs the field `{name}` of {}, which irscope does not have", self.type_name(&ty)))
             }
         }

@@ -6,9 +6,10 @@ use super::templates::deducible_type;
 use super::{Host, Machine, Runtime};
 use crate::cpp::ast::{Block, Expr, ExprKind, Initializer, Variable};
 use crate::cpp::library::{between, insert_key};
+use crate::cpp::overloads::Candidate;
 use crate::cpp::program::ClassKind;
 use crate::cpp::stop::{Placed, Result, unsupported};
-use crate::cpp::symbol::Symbol;
+use crate::cpp::symbol::symbol;
 use crate::cpp::types::{ClassId, Container, Type};
 use crate::cpp::value::{Handle, Lvalue, Value};
 
@@ -113,7 +114,7 @@ impl<H: Host> Machine<'_, H> {
         if let Some(stop) = layout.missing.as_ref().filter(|_| self.leniency.is_none()) {
             return Err(stop.clone());
         }
-        let constructors = self.methods(class, Symbol::new(""));
+        let constructors = self.methods(class, symbol!(""));
         let only = if let [only] = &arguments[..] { Some(only.clone().load()?) } else { None };
         let is_own = |value: &Value| value.ty() == ty && layout.kind != ClassKind::Reference;
         let chosen = self.choose(&constructors, &arguments, true).filter(|_| !only.as_ref().is_some_and(is_own));
@@ -131,13 +132,14 @@ impl<H: Host> Machine<'_, H> {
             }
             (_, Some(only), _) if is_direct => self.convert_to(only, &ty),
             (ClassKind::Struct, _, chosen) => {
+                let Some((_, constructor)) = chosen else {
+                    return match constructors.candidates.is_empty() {
+                        true => self.aggregate_of(class, arguments),
+                        false => self.no_constructor(&ty, &arguments),
+                    };
+                };
                 let object = Lvalue::new(Value::aggregate(ty.clone(), vec![Value::Void; layout.fields.len()]));
-                match chosen {
-                    Some((_, constructor)) => self.run_constructor(class, &object, &constructor, arguments)?,
-                    None if constructors.candidates.is_empty() => self.fill_fields(class, &object, arguments)?,
-                    None => return self.no_constructor(&ty, &arguments),
-                }
-                object.get()
+                self.run_constructor(class, &object, &constructor, arguments).and_then(|()| object.get())
             }
             // The constructor of a handle returns it.
             (_, _, Some((_, constructor))) if constructor.function.is_builtin() => {
@@ -172,38 +174,47 @@ impl<H: Host> Machine<'_, H> {
         &mut self,
         class: ClassId,
         object: &Lvalue,
-        constructor: &crate::cpp::program::Candidate,
+        constructor: &Candidate,
         arguments: Vec<Value>,
     ) -> Result<()> {
         self.call_candidate(constructor, None, Value::Ref(object.clone()), arguments)?;
         self.default_fields(class, object)
     }
 
-    fn fill_fields(&mut self, class: ClassId, object: &Lvalue, arguments: Vec<Value>) -> Result<()> {
-        let fields = self.layout(class).fields.clone();
-        if arguments.len() > fields.len() {
+    /// An object of a struct that has no constructors, with `arguments` in its first fields.
+    fn aggregate_of(&mut self, class: ClassId, mut arguments: Vec<Value>) -> Result<Value> {
+        let layout = self.layout(class);
+        if arguments.len() > layout.fields.len() {
             return self.no_constructor(&Type::Class(class), &arguments);
         }
-        for ((field, owner), argument) in fields.iter().zip(arguments).filter(|it| !matches!(it.1, Value::Void)) {
+        for ((field, owner), argument) in
+            layout.fields.iter().zip(&mut arguments).filter(|it| !matches!(it.1, Value::Void))
+        {
             let ty = self.within(&self.program.class(*owner).environment, |machine| machine.declared_type(field))?;
-            let value = self.bind(argument, &field.ty, &ty)?;
-            self.set_field(object, field, value)?;
+            *argument = self.bind(std::mem::take(argument), &field.ty, &ty)?;
         }
-        self.default_fields(class, object)
+        arguments.resize(layout.fields.len(), Value::Void);
+        if arguments.iter().all(|it| !matches!(it, Value::Void)) {
+            return Ok(Value::aggregate(Type::Class(class), arguments));
+        }
+        let object = Lvalue::new(Value::aggregate(Type::Class(class), arguments));
+        self.default_fields(class, &object).and_then(|()| object.get())
     }
 
     fn set_field(&mut self, object: &Lvalue, field: &Rc<Variable>, value: Value) -> Result<()> {
-        let Type::Class(class) = object.get()?.ty() else { return Ok(()) };
+        let Type::Class(class) = object.read(Value::ty)? else { return Ok(()) };
         let index = self.layout(class).fields.iter().position(|it| Rc::ptr_eq(&it.0, field));
         index.map_or(Ok(()), |index| self.set(&object.item(index), value))
     }
 
     /// Gives their default to those fields of `class` that have no value yet.
     fn default_fields(&mut self, class: ClassId, object: &Lvalue) -> Result<()> {
-        let Type::Class(whole) = object.get()?.ty() else { return Ok(()) };
+        let Type::Class(whole) = object.read(Value::ty)? else { return Ok(()) };
         let own = self.layout(class);
         for (index, (field, owner)) in self.layout(whole).fields.iter().enumerate() {
-            if own.distance_to(*owner).is_some() && matches!(object.item(index).get()?, Value::Void) {
+            if own.distance_to(*owner).is_some()
+                && object.read(|it| matches!(it.items().get(index), Some(Value::Void)))?
+            {
                 let value = self.within(&self.program.class(*owner).environment, |machine| {
                     machine.frame.this = Value::Ref(object.clone());
                     machine.frame.is_builtin = machine.program.definition_of(*owner).file == 0;
@@ -249,7 +260,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn construct_base(&mut self, base: ClassId, object: &Lvalue, arguments: Vec<Value>) -> Result<()> {
-        let constructors = self.methods(base, Symbol::new(""));
+        let constructors = self.methods(base, symbol!(""));
         match self.choose(&constructors, &arguments, true) {
             Some((_, constructor)) => self.run_constructor(base, object, &constructor, arguments),
             None if arguments.is_empty() => self.default_fields(base, object),

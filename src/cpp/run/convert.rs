@@ -7,14 +7,12 @@ use std::rc::Rc;
 
 use super::{Host, Machine, Runtime};
 use crate::cpp::ast::Role;
-use crate::cpp::program::{Candidate, ClassKind};
+use crate::cpp::overloads::{Choosing, Chosen, Cost};
+use crate::cpp::program::ClassKind;
 use crate::cpp::stop::{Result, fault, unsupported};
-use crate::cpp::symbol::Symbol;
+use crate::cpp::symbol::symbol;
 use crate::cpp::types::{ClassId, Container, IntType, Type};
 use crate::cpp::value::{Handle, Value};
-
-/// Lower is better.
-pub(super) type Cost = u32;
 
 const GENERIC: Cost = 1;
 const NEAR: Cost = 2;
@@ -82,20 +80,22 @@ impl<H: Host> Machine<'_, H> {
     fn handle_cost(&mut self, handle: Handle, to: ClassId) -> Option<Cost> {
         if handle.class == to || handle.class == ClassId::default() {
             return Some(0);
-        } else if let Some(distance) = self.layout(handle.class).distance_to(to) {
-            return Some(GENERIC + distance);
         }
-        // The last of a lineage is the mark of a handle, and the one before it the root, such as `Type`.
-        let root = |machine: &mut Self, class| machine.layout(class).lineage.iter().rev().nth(1).map(|it| it.0);
-        let are_related = root(self, handle.class).is_some_and(|own| Some(own) == root(self, to));
-        (are_related && (handle.is_null || self.is_instance(handle, to).unwrap_or(false))).then_some(DOWNCAST)
+        let layout = self.layout(handle.class);
+        if let Some(distance) = layout.distance_to(to) {
+            return Some(GENERIC + distance);
+        } else if layout.root().is_none_or(|own| Some(own) != self.layout(to).root()) {
+            return None;
+        }
+        self.value_tests += u64::from(!handle.is_null);
+        (handle.is_null || self.is_instance(handle, to).unwrap_or(false)).then_some(DOWNCAST)
     }
 
     fn aggregate_cost(&mut self, value: &Value, to: &Type) -> Option<Cost> {
         match (&value.ty(), to) {
             (Type::Class(from), Type::Class(to)) => Some(GENERIC + self.layout(*from).distance_to(*to)?),
             (Type::Class(class), Type::Callable) => {
-                (!self.methods(*class, Symbol::new("operator()")).candidates.is_empty()).then_some(FAR)
+                (!self.methods(*class, symbol!("operator()")).candidates.is_empty()).then_some(FAR)
             }
             (Type::Container(Container::Optional, _), Type::Status | Type::Bool) => {
                 Some(USER_DEFINED + Cost::from(*to == Type::Bool))
@@ -151,7 +151,7 @@ impl<H: Host> Machine<'_, H> {
             ([only], _) => Some(FAR + self.cost(only, to, true)?),
             (_, Type::Container(_, element)) => self.braces_cost(items, element),
             (_, Type::Class(class)) => {
-                let constructors = self.methods(*class, Symbol::new(""));
+                let constructors = self.methods(*class, symbol!(""));
                 self.choose(&constructors, items, true).map(|_| USER_DEFINED)
             }
             _ => None,
@@ -159,18 +159,27 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// The constructor of `to` or the conversion operator of `value` that converts between them.
-    fn user_conversion(&mut self, value: &Value, to: &Type) -> Option<(Cost, Candidate)> {
-        let value = value.clone().load().ok()?;
+    fn user_conversion(&mut self, value: &Value, to: &Type) -> Chosen {
+        let value = value.read(Value::clone).ok()?;
+        if !matches!(to, Type::Class(_)) && !matches!(value.ty(), Type::Class(_)) {
+            return None;
+        }
+        let choices = self.program.caches.borrow_mut().conversions.entry(to.clone()).or_default().clone();
+        let find = &mut |machine: &mut Self| Ok(machine.find_user_conversion(&value, to));
+        self.remembered(&choices, Choosing::Best, std::slice::from_ref(&value), find).ok()?
+    }
+
+    fn find_user_conversion(&mut self, value: &Value, to: &Type) -> Chosen {
         if let Type::Class(class) = to {
-            let constructors = self.methods(*class, Symbol::new(""));
-            let chosen = self.choose(&constructors, std::slice::from_ref(&value), false);
+            let constructors = self.methods(*class, symbol!(""));
+            let chosen = self.choose(&constructors, std::slice::from_ref(value), false);
             if let Some((cost, candidate)) = chosen.filter(|it| !it.1.function.is_explicit && it.1.distance == 0) {
                 return Some((cost, candidate));
             }
         }
         let Type::Class(class) = value.ty() else { return None };
-        let mut best: Option<(Cost, Candidate)> = None;
-        for candidate in &self.methods(class, Symbol::new("operator")).candidates {
+        let mut best: Chosen = None;
+        for candidate in &self.methods(class, symbol!("operator")).candidates {
             let gives = self.within(&candidate.environment, |machine| machine.ty(&candidate.function.returns));
             let cost = match gives {
                 Ok(Type::Status) if matches!(to, Type::Container(Container::Optional, _)) => Some(NEAR),
@@ -192,11 +201,11 @@ impl<H: Host> Machine<'_, H> {
             | (Value::Status(_), Type::Status)
             | (Value::String(_), Type::String) => Ok(value),
             (Value::Handle(handle), Type::Class(class))
-                if handle.class == *class || handle.class == ClassId::default() =>
+                if handle.class == *class || self.handle_cost(*handle, *class).is_some() =>
             {
                 Ok(Handle { class: *class, ..*handle }.into())
             }
-            (Value::Missing(_), _) => Ok(value),
+            (Value::Missing(_), _) | (Value::Callable(_), Type::Callable) | (Value::Void, Type::Void) => Ok(value),
             (Value::Int(number, _), Type::Int(ty)) => Ok(Value::Int(ty.wrap(*number), *ty)),
             (Value::Aggregate(aggregate), _) if aggregate.ty == *to => Ok(value),
             _ => self.nested(|machine| machine.convert_slowly(value, to)),
@@ -219,7 +228,6 @@ impl<H: Host> Machine<'_, H> {
         }
         Ok(match (&value, to) {
             (Value::Ref(_), _) => return self.convert(value, to),
-            (Value::Handle(handle), Type::Class(class)) => Handle { class: *class, ..*handle }.into(),
             (_, Type::Bool) => self.truth(&value)?.into(),
             (Value::Aggregate(aggregate), Type::Status) => Value::Status(!aggregate.items.is_empty()),
             (Value::Float(_) | Value::Double(_), Type::Int(ty)) => truncate(value.as_f64().unwrap_or(0.0), *ty)?,

@@ -8,8 +8,8 @@ use crate::cpp::ast::*;
 use crate::cpp::library::at_cursor;
 use crate::cpp::program::ClassKind;
 use crate::cpp::stop::{NOWHERE, Placed, Result, fault, unsupported};
-use crate::cpp::symbol::Symbol;
-use crate::cpp::types::{Container, IntType, Type};
+use crate::cpp::symbol::{Symbol, symbol};
+use crate::cpp::types::{ClassId, Container, IntType, Type};
 use crate::cpp::value::{Callable, Cursor, Handle, Local, Lvalue, Value};
 use crate::source::Span;
 
@@ -20,6 +20,11 @@ impl<H: Host> Machine<'_, H> {
 
     /// The value of `expr`, which is a [`Value::Ref`] if it is an lvalue.
     pub(super) fn operand(&mut self, expr: &Expr) -> Result<Value> {
+        if let (ExprKind::Local(name), None) = (&expr.kind, self.frame.pack_index)
+            && let Some(local) = self.local(*name)
+        {
+            return Ok(local.value.clone());
+        }
         self.nested(|machine| machine.evaluate(expr)).at(expr.span)
     }
 
@@ -57,7 +62,7 @@ impl<H: Host> Machine<'_, H> {
     fn variable(&mut self, name: Symbol) -> Result<Value> {
         let Some(local) = self.local(name) else { return unsupported(format!("uses `{name}` where it has no value")) };
         match self.frame.pack_index {
-            Some(index) if matches!(local.value.clone().load()?.ty(), Type::Pack(_)) => local.value.item(index),
+            Some(index) if matches!(local.value.read(Value::ty)?, Type::Pack(_)) => local.value.item(index),
             _ => Ok(local.value.clone()),
         }
     }
@@ -155,12 +160,9 @@ impl<H: Host> Machine<'_, H> {
                 {
                     return self.call_overloads(overloads, object, arguments);
                 }
-                let types = if name.last().arguments.is_some() {
-                    self.template_arguments(name.last())?.into()
-                } else {
-                    Rc::default()
-                };
-                self.call_method(object, name.last().name, types, arguments)
+                let receiver = self.receiver(&object, name.last().name)?;
+                let methods = self.methods_named(receiver.class, name)?;
+                self.call_member(receiver, &methods, object, arguments)
             }
             ExprKind::Name(path) => self.call_path(path, arguments, span),
             _ => {
@@ -180,33 +182,32 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn call_path(&mut self, path: &Path, arguments: &[Expr], span: Span) -> Result<Value> {
-        let this = self.frame.this.clone();
-        let is_on_this = path.segments.len() == 1 && !matches!(this, Value::Void);
+        let is_on_this = path.segments.len() == 1 && !matches!(self.frame.this, Value::Void);
         let entity = match self.resolve(path) {
             // The members that the host knows from data are declared nowhere.
             Err(_) if is_on_this && self.program.host_members.contains(&path.last().name) => {
                 let arguments = self.call_arguments(arguments, span)?;
-                return self.call_method(this, path.last().name, Rc::default(), arguments);
+                return self.call_method(self.frame.this.clone(), path.last().name, arguments);
             }
             entity => entity?,
         };
         let arguments = self.call_arguments(arguments, span)?;
+        let own = self.frame.environment.class;
         match &*entity {
+            Entity::Functions(overloads) if overloads.class.is_none() => {
+                self.call_overloads(overloads, Value::Void, arguments)
+            }
             // A derived class may override it.
-            Entity::Functions(overloads)
-                if is_on_this && overloads.class.is_some() && overloads.class == self.frame.environment.class =>
-            {
-                match matches!(this.clone().load()?, Value::Aggregate(_)) {
-                    true => self.call_method(this, overloads.name, overloads.arguments.clone(), arguments),
+            Entity::Functions(overloads) if is_on_this && overloads.class == own => {
+                let this = self.frame.this.clone();
+                match this.read(|it| matches!(it, Value::Aggregate(_)))? {
+                    true => self.call_method_with(this, overloads.name, Some(&overloads.arguments), arguments),
                     false => self.call_named(overloads, this, arguments),
                 }
             }
             Entity::Functions(overloads) => {
-                let is_member = overloads
-                    .class
-                    .zip(self.frame.environment.class)
-                    .is_some_and(|(base, own)| self.derives_from(own, base));
-                self.call_named(overloads, if is_member { this } else { Value::Void }, arguments)
+                let is_member = overloads.class.zip(own).is_some_and(|(base, own)| self.derives_from(own, base));
+                self.call_named(overloads, if is_member { self.frame.this.clone() } else { Value::Void }, arguments)
             }
             Entity::Type(ty) => self.make(ty, arguments, false),
             _ => self.named_value(path).and_then(|callee| self.call_value(callee, arguments)),
@@ -215,7 +216,14 @@ impl<H: Host> Machine<'_, H> {
 
     /// What stands before `.`, or what that before `->` points to.
     fn object(&mut self, of: &Expr, is_arrow: bool) -> Result<Value> {
-        let value = self.operand(of)?;
+        let is_this = |expr: &Expr| matches!(expr.kind, ExprKind::This);
+        let value = match &of.kind {
+            ExprKind::This if is_arrow && matches!(self.frame.this, Value::Ref(_)) => {
+                return Ok(self.frame.this.clone());
+            }
+            ExprKind::Unary(Unary::Dereference, inner) if is_arrow && is_this(inner) => self.frame.this.clone(),
+            _ => self.operand(of)?,
+        };
         if is_arrow { self.dereference(value) } else { Ok(value) }
     }
 
@@ -229,25 +237,23 @@ impl<H: Host> Machine<'_, H> {
                 if layout.kind == ClassKind::Reference {
                     return Ok(handle.into());
                 }
-                match self.pointee_class(handle.class) {
+                let pointee = layout.pointee.get().copied().unwrap_or_else(|| self.pointee_class(handle.class));
+                match *layout.pointee.get_or_init(|| pointee) {
                     Some(class) => Ok(Handle { class, ..handle }.into()),
-                    None => self.call_method(operand, Symbol::new("operator*"), Rc::default(), Vec::new()),
+                    None => self.call_method(operand, symbol!("operator*"), Vec::new()),
                 }
             }
             optional if optional.container() == Some(Container::Optional) => match optional.items() {
                 [] => fault("uses the value of an empty optional, or of a `FailureOr` that failed"),
                 _ => operand.item(0),
             },
-            _ => self.call_method(operand, Symbol::new("operator*"), Rc::default(), Vec::new()),
+            _ => self.call_method(operand, symbol!("operator*"), Vec::new()),
         }
     }
 
     /// The class that `->` views a handle as, which its own class declares as the result of `operator->`.
-    fn pointee_class(&mut self, class: crate::cpp::ClassId) -> Option<crate::cpp::ClassId> {
-        thread_local! {
-            static ARROW: Symbol = Symbol::new("operator->");
-        }
-        let arrows = self.methods(class, ARROW.with(|arrow| *arrow));
+    fn pointee_class(&mut self, class: ClassId) -> Option<ClassId> {
+        let arrows = self.methods(class, symbol!("operator->"));
         let arrow = arrows.candidates.first()?;
         if let Type::Class(class) =
             self.within(&arrow.environment, |machine| machine.ty(&arrow.function.returns)).ok()?
@@ -260,8 +266,10 @@ impl<H: Host> Machine<'_, H> {
 
     fn unary(&mut self, operator: Unary, operand: &Expr) -> Result<Value> {
         let operand = self.operand(operand)?;
-        match (operator, operand.clone().load()?) {
-            (Unary::Dereference, _) => self.dereference(operand),
+        if operator == Unary::Dereference {
+            return self.dereference(operand);
+        }
+        match (operator, operand.read(Value::clone)?) {
             (Unary::Address, Value::Handle(handle)) if self.layout(handle.class).kind == ClassKind::Reference => {
                 Ok(handle.into())
             }
@@ -274,19 +282,15 @@ impl<H: Host> Machine<'_, H> {
                 let ty = ty.promoted();
                 Ok(Value::Int(ty.wrap(if operator == Unary::Negate { number.wrapping_neg() } else { !number }), ty))
             }
-            _ => self.call_method(
-                operand,
-                Symbol::new(if operator == Unary::Negate { "operator-" } else { "operator~" }),
-                Rc::default(),
-                Vec::new(),
-            ),
+            (Unary::Negate, _) => self.call_method(operand, symbol!("operator-"), Vec::new()),
+            _ => self.call_method(operand, symbol!("operator~"), Vec::new()),
         }
     }
 
     fn binary_expr(&mut self, operator: Operator, sides: &[Expr; 2], span: Span) -> Result<Value> {
         let lhs = self.operand(&sides[0])?;
         let rhs = self.operand(&sides[1])?;
-        let result = self.binary(operator, lhs.clone(), rhs.clone())?;
+        let result = self.binary(operator, &lhs, &rhs)?;
         if operator.is_comparison() {
             self.note_comparison(span, operator, sides, [&lhs, &rhs], &result);
         }
@@ -301,7 +305,7 @@ impl<H: Host> Machine<'_, H> {
             _ => return unsupported("assigns to something that irscope keeps only a copy of"),
         };
         let value = match operator {
-            Some(operator) => self.binary(operator, Value::Ref(place.clone()), value)?.load()?,
+            Some(operator) => self.binary(operator, &Value::Ref(place.clone()), &value)?.load()?,
             None => value,
         };
         self.store(&place, value).map(|()| Value::Ref(place))
@@ -310,7 +314,7 @@ impl<H: Host> Machine<'_, H> {
     fn increment(&mut self, operator: Operator, is_postfix: bool, target: &Expr) -> Result<Value> {
         let place = self.operand(target)?.into_lvalue();
         let old = place.get()?;
-        let new = self.binary(operator, old.clone(), Value::Int(1, IntType::INT))?;
+        let new = self.binary(operator, &old, &Value::Int(1, IntType::INT))?;
         self.store(&place, new)?;
         Ok(if is_postfix { old } else { Value::Ref(place) })
     }
@@ -331,7 +335,7 @@ impl<H: Host> Machine<'_, H> {
             }
             (other, _) => {
                 drop(other);
-                self.call_method(of, Symbol::new("operator[]"), Rc::default(), vec![index])
+                self.call_method(of, symbol!("operator[]"), vec![index])
             }
         }
     }
@@ -394,8 +398,8 @@ impl<H: Host> Machine<'_, H> {
         let mut values = values.into_iter();
         let Some(first) = values.next() else { return Ok(if is_logical { holds.into() } else { Value::Void }) };
         values.try_fold(first, |done, next| match pack {
-            0 => self.binary(operator, next, done),
-            _ => self.binary(operator, done, next),
+            0 => self.binary(operator, &next, &done),
+            _ => self.binary(operator, &done, &next),
         })
     }
 

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::names::Entity;
 use super::{Host, Machine};
 use crate::cpp::ast::*;
-use crate::cpp::program::{Candidate, ClassKind, Item, Overloads};
+use crate::cpp::overloads::{Candidate, Overloads};
+use crate::cpp::program::{ClassKind, Item};
 use crate::cpp::stop::{Placed, Result, StopKind, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, Type};
@@ -300,6 +301,6 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
                 did_you_mean(name.as_str(), known)
             ));
         }
-        self.overloads(&Overloads { name: *name, candidates, arguments: Rc::default(), class: None }, count)
+        self.overloads(&Overloads::new(*name, candidates), count)
     }
 }

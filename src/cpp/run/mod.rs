@@ -1,6 +1,7 @@
 //! The interpreter. A [`Machine`] runs the functions of a [`Program`] on a [`Host`], within limits.
 
 mod call;
+mod choose;
 mod classes;
 mod construct;
 mod convert;
@@ -19,7 +20,7 @@ pub use trace::Decision;
 
 use std::rc::Rc;
 
-use super::program::{Environment, Program, ScopeId};
+use super::program::{Environment, Program};
 use super::stop::{NOWHERE, Result, over_limit, unsupported};
 use super::symbol::Symbol;
 use super::types::{ClassId, Type};
@@ -55,7 +56,6 @@ pub trait Host: Sized {
 }
 
 /// The arguments of a native, converted to the types that it declares. A reference is a [`Value::Ref`].
-#[derive(Default)]
 pub struct Call {
     pub this: Value,
     pub arguments: Vec<Value>,
@@ -113,11 +113,12 @@ pub struct Machine<'p, H> {
     locals: Vec<Local>,
     steps: u64,
     depth: u32,
+    /// How often a choice has gone by more than the types of the arguments, and so does not hold for other calls.
+    value_tests: u64,
 }
 
 impl<'p, H: Host> Machine<'p, H> {
     pub fn new(program: &'p Program, host: H) -> Self {
-        let environment = program.environment(ScopeId::default(), 0, None, Vec::new());
         Machine {
             program,
             host,
@@ -126,10 +127,11 @@ impl<'p, H: Host> Machine<'p, H> {
             last_return: NOWHERE,
             leniency: None,
             trace: None,
-            frame: Frame::new(environment, 0),
+            frame: Frame::new(program.global_environment().clone(), 0),
             locals: Vec::new(),
             steps: 0,
             depth: 0,
+            value_tests: 0,
         }
     }
 
@@ -139,8 +141,7 @@ impl<'p, H: Host> Machine<'p, H> {
             return Ok(known.clone());
         }
         let written = super::read::type_from_text(text)?;
-        let environment = self.program.environment(ScopeId::default(), 0, None, Vec::new());
-        let ty = self.within(&environment, |machine| machine.ty(&written))?;
+        let ty = self.within(self.program.global_environment(), |machine| machine.ty(&written))?;
         self.program.caches.borrow_mut().types.insert(text.to_owned(), ty.clone());
         Ok(ty)
     }
@@ -159,7 +160,8 @@ impl<'p, H: Host> Machine<'p, H> {
     }
 
     #[cold]
-    fn exhausted<T>(&self) -> Result<T> {
+    fn exhausted<T>(&mut self) -> Result<T> {
+        self.value_tests += 1;
         match self.steps > MAX_STEPS {
             true => over_limit(format!("takes over {MAX_STEPS} steps, which is the limit; it may loop for ever")),
             false => over_limit(format!("nests calls and expressions over {MAX_DEPTH} deep, which is the limit")),
@@ -218,11 +220,11 @@ impl<H: Host> Runtime for Machine<'_, H> {
     }
 
     fn are_equal(&mut self, a: &Value, b: &Value) -> Result<bool> {
-        self.nested(|machine| machine.equal(&a.clone().load()?, &b.clone().load()?))
+        self.nested(|machine| machine.equal(&a.read(Value::clone)?, &b.read(Value::clone)?))
     }
 
     fn is_less(&mut self, a: &Value, b: &Value) -> Result<bool> {
-        let answer = self.nested(|machine| machine.binary(super::ast::Operator::Less, a.clone(), b.clone()))?;
+        let answer = self.nested(|machine| machine.binary(super::ast::Operator::Less, a, b))?;
         self.truth(&answer)
     }
 
@@ -259,7 +261,7 @@ impl<H: Host> Runtime for Machine<'_, H> {
 
     fn elements(&mut self, range: &Value) -> Result<Vec<Value>> {
         let range = self.range(range.clone())?;
-        let length = range.clone().load()?.items().len();
+        let length = range.read(|range| range.items().len())?;
         self.charge(length)?;
         (0..length).map(|index| range.item(index)).collect()
     }

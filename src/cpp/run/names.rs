@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::{Host, Machine};
 use crate::cpp::ast::{Initializer, Path, Role, Segment, TypeExpr, TypeKind, Variable};
+use crate::cpp::overloads::{Candidate, Overloads};
 use crate::cpp::program::*;
 use crate::cpp::stop::{Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
@@ -29,21 +30,49 @@ pub(super) enum Entity {
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn resolve(&mut self, path: &Path) -> Result<Rc<Entity>> {
-        let environment = self.frame.environment.id;
-        let is_stable = !path.has_locals && self.frame.pack_index.is_none();
-        if let Some((_, known)) = path.cache.borrow().iter().find(|it| it.0 == environment && is_stable)
-            && let Ok(entity) = known.clone().downcast()
-        {
-            return Ok(entity);
+        let place = self.frame.environment.id.into();
+        if let Some(known) = self.recall(path, place) {
+            return Ok(known);
         }
         let entity = Rc::new(self.nested(|machine| machine.look_up(path)).at(path.span)?);
         // A constant that holds something of the host's is good for one IR only.
-        if is_stable && !matches!(&*entity, Entity::Constant(value) if holds_handle(value)) {
-            let cache = &mut *path.cache.borrow_mut();
-            cache.truncate(REMEMBERED_MEANINGS - 1);
-            cache.insert(0, (environment, entity.clone()));
+        if !matches!(&*entity, Entity::Constant(value) if holds_handle(value)) {
+            self.remember(path, place, entity.clone());
         }
         Ok(entity)
+    }
+
+    /// The methods that `name`, with its template arguments, means in `class`.
+    pub(super) fn methods_named(&mut self, class: ClassId, name: &Path) -> Result<Rc<Overloads>> {
+        let place = u64::from(class.0) << 32 | u64::from(self.frame.environment.id);
+        if let Some(known) = self.recall(name, place) {
+            return Ok(known);
+        }
+        let mut methods = self.methods(class, name.last().name);
+        if name.last().arguments.is_some() {
+            methods = Rc::new(methods.with_arguments(self.template_arguments(name.last())?.into()));
+        }
+        if self.leniency.is_none() {
+            self.remember(name, place, methods.clone());
+        }
+        Ok(methods)
+    }
+
+    fn is_stable(&self, path: &Path) -> bool {
+        !path.has_locals && self.frame.pack_index.is_none()
+    }
+
+    fn recall<T: 'static>(&self, path: &Path, place: u64) -> Option<Rc<T>> {
+        let cache = path.cache.borrow();
+        cache.iter().find(|it| it.0 == place).filter(|_| self.is_stable(path))?.1.clone().downcast().ok()
+    }
+
+    fn remember(&self, path: &Path, place: u64, meaning: Rc<dyn std::any::Any>) {
+        if self.is_stable(path) {
+            let cache = &mut *path.cache.borrow_mut();
+            cache.truncate(REMEMBERED_MEANINGS - 1);
+            cache.insert(0, (place, meaning));
+        }
     }
 
     fn look_up(&mut self, path: &Path) -> Result<Entity> {
@@ -137,7 +166,9 @@ impl<H: Host> Machine<'_, H> {
                 (Some(Entity::Functions(more)), Some((_, Entity::Functions(all)))) => {
                     let further =
                         more.candidates.iter().map(|it| Candidate { distance: it.distance + at as u32, ..it.clone() });
-                    Rc::make_mut(all).candidates.extend(further);
+                    let mut joined = all.with_arguments(all.arguments.clone());
+                    joined.candidates.extend(further);
+                    *all = Rc::new(joined);
                 }
                 (Some(Entity::Type(ty)), Some((_, Entity::Type(known)))) if ty == *known => {}
                 (entity, _) => found.extend(entity.map(|entity| (scope, entity))),
@@ -156,7 +187,7 @@ impl<H: Host> Machine<'_, H> {
                 }
                 // A parameter of a template that is only being checked.
                 Entity::Type(Type::Auto) => Some(entity),
-                Entity::Type(ty) => match self.class_of_type(&ty) {
+                Entity::Type(ty) => match self.program.class_of_type(&ty) {
                     Some(class) => self.member(class, segment)?.or_else(|| self.host_member(class, segment.name)),
                     None => None,
                 },
@@ -170,14 +201,7 @@ impl<H: Host> Machine<'_, H> {
 
     fn host_member(&mut self, class: ClassId, name: Symbol) -> Option<Entity> {
         let is_hosts = self.program.host_members.contains(&name) && self.layout(class).kind != ClassKind::Struct;
-        is_hosts.then(|| {
-            Entity::Functions(Rc::new(Overloads {
-                name,
-                candidates: Vec::new(),
-                arguments: Rc::new([]),
-                class: Some(class),
-            }))
-        })
+        is_hosts.then(|| Entity::Functions(Rc::new(Overloads::of_class(name, Vec::new(), Some(class), true))))
     }
 
     pub(super) fn member(&mut self, class: ClassId, segment: &Segment) -> Result<Option<Entity>> {
@@ -194,8 +218,7 @@ impl<H: Host> Machine<'_, H> {
             }
             match self.in_scope(definition.scope, segment, true, Some(owner))? {
                 Some(Entity::Functions(own)) => {
-                    let all =
-                        Overloads { arguments: own.arguments.clone(), ..(*self.methods(class, segment.name)).clone() };
+                    let all = self.methods(class, segment.name).with_arguments(own.arguments.clone());
                     return Ok(Some(Entity::Functions(Rc::new(all))));
                 }
                 Some(entity) => return Ok(Some(entity)),
@@ -268,9 +291,7 @@ impl<H: Host> Machine<'_, H> {
                         .iter()
                         .all(|it| GLOBAL_NAMESPACES.contains(&it.name.as_str()));
                 match (!is_itself).then(|| self.within(&from, |machine| machine.look_up(path)).ok()).flatten() {
-                    Some(Entity::Functions(all)) => {
-                        Entity::Functions(Rc::new(Overloads { arguments: arguments.into(), ..(*all).clone() }))
-                    }
+                    Some(Entity::Functions(all)) => Entity::Functions(Rc::new(all.with_arguments(arguments.into()))),
                     Some(entity) if segment.arguments.is_none() => entity,
                     _ => return Ok(None),
                 }
@@ -283,12 +304,9 @@ impl<H: Host> Machine<'_, H> {
                 // The user's own function goes before a built-in one that fits as well.
                 let (own, builtin): (Vec<_>, Vec<_>) = candidates.partition(|it| !it.function.is_builtin());
                 let candidates = [own, builtin].concat();
-                Entity::Functions(Rc::new(Overloads {
-                    name: segment.name,
-                    candidates,
-                    arguments: arguments.into(),
-                    class,
-                }))
+                let is_hosts = program.host_members.contains(&segment.name);
+                let all = Overloads::of_class(segment.name, candidates, class, is_hosts);
+                Entity::Functions(Rc::new(Overloads { arguments: arguments.into(), ..all }))
             }
             Item::Variable(_) => {
                 let has_value = |entry: &&&Entry| matches!(&entry.item, Item::Variable(it) if !matches!(it.1.initializer, Initializer::None));
@@ -338,7 +356,25 @@ impl<H: Host> Machine<'_, H> {
         Ok(self.convert_to(value, &Type::Int(IntType::LONG))?.integer().map_or(0, |it| it.0))
     }
 
+    #[inline]
     pub fn ty(&mut self, ty: &TypeExpr) -> Result<Type> {
+        let environment = self.frame.environment.id;
+        match &*ty.cache.borrow() {
+            Some((id, known)) if *id == environment && self.frame.pack_index.is_none() => return Ok(known.clone()),
+            _ => {}
+        }
+        self.work_out(ty)
+    }
+
+    fn work_out(&mut self, written: &TypeExpr) -> Result<Type> {
+        let ty = self.without_cache(written)?;
+        if matches!(written.kind, TypeKind::Builtin(_)) || written.path().is_some_and(|path| self.is_stable(path)) {
+            written.cache.replace(Some((self.frame.environment.id, ty.clone())));
+        }
+        Ok(ty)
+    }
+
+    fn without_cache(&mut self, ty: &TypeExpr) -> Result<Type> {
         let as_argument = |value: &Value| value.integer().map(|(value, _)| Type::Constant(value));
         let base = match &ty.kind {
             TypeKind::Builtin(builtin) => builtin.clone(),

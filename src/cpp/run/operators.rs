@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Host, Machine, Runtime};
-use crate::cpp::ast::Operator;
-use crate::cpp::program::{Candidate, Item, Overloads};
+use crate::cpp::ast::{OPERATORS, Operator};
+use crate::cpp::overloads::{Candidate, Overloads};
+use crate::cpp::program::Item;
 use crate::cpp::stop::{Result, fault, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{Container, IntType, Type};
@@ -62,10 +63,10 @@ fn floats(operator: Operator, a: f64, b: f64, is_single: bool) -> Option<Value> 
 }
 
 impl<H: Host> Machine<'_, H> {
-    pub(super) fn binary(&mut self, operator: Operator, lhs: Value, rhs: Value) -> Result<Value> {
+    pub(super) fn binary(&mut self, operator: Operator, lhs: &Value, rhs: &Value) -> Result<Value> {
         let (a, b) = (lhs.known()?, rhs.known()?);
         match (operator, &a, &b) {
-            (Operator::Comma, ..) => Ok(rhs),
+            (Operator::Comma, ..) => Ok(rhs.clone()),
             // The flags of an enum stay that enum.
             (Operator::BitAnd | Operator::BitOr | Operator::BitXor, Value::Handle(flags), Value::Handle(other))
                 if flags.class == other.class && flags.sort == 0 =>
@@ -132,7 +133,7 @@ impl<H: Host> Machine<'_, H> {
             (Value::Pointer(a), Value::Pointer(b)) => Ok(a.is_same(b)),
             (Value::Iterator(a), Value::Iterator(b)) => Ok(a.index == b.index),
             _ if a.as_f64().is_some() && b.as_f64().is_some() => {
-                self.binary(Operator::Equal, a.clone(), b.clone()).and_then(|it| self.truth(&it))
+                self.binary(Operator::Equal, a, b).and_then(|it| self.truth(&it))
             }
             (optional, other) | (other, optional) if is_optional(optional) && !is_optional(other) => {
                 optional.items().first().map_or(Ok(false), |value| self.are_equal(value, other))
@@ -148,7 +149,7 @@ impl<H: Host> Machine<'_, H> {
 
     fn equal_by_class(&mut self, a: &Value, b: &Value) -> Result<bool> {
         for (a, b) in [(a, b), (b, a)] {
-            if let Some(answer) = self.overloaded(Operator::Equal, a.clone(), b.clone())? {
+            if let Some(answer) = self.overloaded(Operator::Equal, a, b)? {
                 return self.truth(&answer);
             } else if let (Value::Handle(a), Value::Handle(b)) = (a, b)
                 && a.sort == b.sort
@@ -168,37 +169,43 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// The result of a member or a free `operator+` and the like, if there is one that fits.
-    fn overloaded(&mut self, operator: Operator, lhs: Value, rhs: Value) -> Result<Option<Value>> {
-        let name = Symbol::new(&format!("operator{}", operator.spelling()));
-        let loaded = lhs.clone().load()?;
-        let derived =
-            loaded.handle().filter(|handle| !handle.is_null).and_then(|handle| self.host.dynamic_class(handle));
-        for class in self.class_of_type(&loaded.ty()).into_iter().chain(derived) {
-            let methods = self.methods(class, name);
-            if let Some((_, chosen)) = self.choose(&methods, std::slice::from_ref(&rhs), true) {
-                drop(loaded);
-                return self
-                    .call_candidate(&chosen, Some(&methods), Value::Ref(lhs.into_lvalue()), vec![rhs])
-                    .map(Some);
+    fn overloaded(&mut self, operator: Operator, lhs: &Value, rhs: &Value) -> Result<Option<Value>> {
+        thread_local!(static NAMES: [Symbol; OPERATORS.len()] = OPERATORS.map(|it| Symbol::new(&format!("operator{}", it.1))));
+        let name = NAMES.with(|names| names[operator as usize]);
+        let (ty, handle) = lhs.read(|it| (it.ty(), it.handle().filter(|handle| !handle.is_null)))?;
+        for is_derived in [false, true] {
+            let class = match is_derived {
+                false => self.program.class_of_type(&ty),
+                true => handle.and_then(|handle| self.host.dynamic_class(handle)),
+            };
+            let Some(methods) = class.map(|class| self.methods(class, name)) else { continue };
+            if let Some((_, chosen)) = self.choose(&methods, std::slice::from_ref(rhs), true) {
+                let this = Value::Ref(lhs.clone().into_lvalue());
+                return self.call_candidate(&chosen, Some(&methods), this, vec![rhs.clone()]).map(Some);
             }
         }
-        let program = self.program;
-        let free = program.entries(name).iter().filter(|entry| program.scope(entry.scope).class.is_none()).filter_map(
-            |entry| {
-                let Item::Function(function) = &entry.item else { return None };
-                Some(Candidate {
-                    function: function.clone(),
-                    environment: program.environment(entry.scope, entry.file, None, Vec::new()),
-                    distance: 0,
-                })
-            },
-        );
-        let free = Overloads { name, candidates: free.collect(), arguments: Rc::default(), class: None };
-        let arguments = vec![lhs, rhs];
+        let free = self.free_operators(name);
+        let arguments = [lhs.clone(), rhs.clone()];
         match self.choose(&free, &arguments, false) {
-            Some((_, chosen)) => self.call_candidate(&chosen, Some(&free), Value::Void, arguments).map(Some),
+            Some((_, chosen)) => self.call_candidate(&chosen, Some(&free), Value::Void, arguments.into()).map(Some),
             None => Ok(None),
         }
+    }
+
+    fn free_operators(&self, name: Symbol) -> Rc<Overloads> {
+        let program = self.program;
+        if let Some(known) = program.caches.borrow().operators.get(&name) {
+            return known.clone();
+        }
+        let entries = program.entries(name).iter().filter(|entry| program.scope(entry.scope).class.is_none());
+        let candidates = entries.filter_map(|entry| {
+            let Item::Function(function) = &entry.item else { return None };
+            let environment = program.environment(entry.scope, entry.file, None, Vec::new());
+            Some(Candidate { function: function.clone(), environment, distance: 0 })
+        });
+        let free = Rc::new(Overloads::new(name, candidates.collect()));
+        program.caches.borrow_mut().operators.insert(name, free.clone());
+        free
     }
 
     fn no_operator<T>(&mut self, operator: Operator, a: &Value, b: &Value) -> Result<T> {

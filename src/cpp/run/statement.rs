@@ -6,7 +6,7 @@ use super::{Host, Machine, Runtime};
 use crate::cpp::ast::*;
 use crate::cpp::library::between;
 use crate::cpp::stop::{Placed, Result, unsupported};
-use crate::cpp::symbol::Symbol;
+use crate::cpp::symbol::{Symbol, symbol};
 use crate::cpp::types::{IntType, Type};
 use crate::cpp::value::{Local, Value};
 
@@ -38,9 +38,8 @@ impl<H: Host> Machine<'_, H> {
         if !matches!(statement.kind, StatementKind::Block(_) | StatementKind::Case(_) | StatementKind::Loop { .. }) {
             self.note_statement(statement.span);
         }
-        self.nested(|machine| machine.execute(statement))
-            .at(statement.span)
-            .or_else(|stop| self.pass_over(statement, stop))
+        let flow = self.nested(|machine| machine.execute(statement));
+        if flow.is_ok() { flow } else { flow.at(statement.span).or_else(|stop| self.pass_over(statement, stop)) }
     }
 
     fn execute(&mut self, statement: &Statement) -> Result<Flow> {
@@ -164,8 +163,8 @@ impl<H: Host> Machine<'_, H> {
             self.charge(text.len())?;
             return Ok(Value::list(text.bytes().map(|byte| Value::Int((byte as i8).into(), IntType::CHAR))));
         }
-        let mut bound = |name| self.call_method(value.clone(), Symbol::new(name), Rc::default(), Vec::new());
-        match (bound("begin")?, bound("end")?) {
+        let mut bound = |name| self.call_method(value.clone(), name, Vec::new());
+        match (bound(symbol!("begin"))?, bound(symbol!("end"))?) {
             (Value::Iterator(first), Value::Iterator(last)) => Ok(Value::list(between(&first, last.index)?)),
             _ => unsupported("goes over a range whose iterators irscope cannot follow"),
         }
@@ -180,7 +179,7 @@ impl<H: Host> Machine<'_, H> {
     ) -> Result<Flow> {
         let range = self.operand(range).and_then(|range| self.range(range))?;
         let ty = self.ty(&variable.ty)?;
-        for index in 0..range.clone().load()?.items().len() {
+        for index in 0..range.read(|range| range.items().len())? {
             if index > 0 {
                 self.note_statement(statement.span);
             }

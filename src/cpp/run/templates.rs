@@ -52,7 +52,7 @@ impl<H: Host> Machine<'_, H> {
     /// That of the packs among `names`, or else of the innermost pack of types.
     pub(super) fn length_of_pack(&self, names: &[Symbol]) -> Option<usize> {
         let length = |ty: &Type| if let Type::Pack(types) = ty { Some(types.len()) } else { None };
-        let of_values = names.iter().find_map(|&name| length(&self.local(name)?.value.clone().load().ok()?.ty()));
+        let of_values = names.iter().find_map(|&name| length(&self.local(name)?.value.read(Value::ty).ok()?));
         let bindings = self.frame.environment.bindings.iter().rev();
         of_values
             .or_else(|| bindings.filter(|it| names.is_empty() || names.contains(&it.0)).find_map(|it| length(&it.1)))

@@ -1,14 +1,13 @@
 //! The accessors that `mlir-tblgen` writes for the operands, results, attributes and regions of an op.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::Api;
 use super::handles::{Sort, op_of};
 use super::native::{Lacking, nth};
-use crate::cpp::{Call, Handle, Machine, Result, Runtime, Symbol, Type, Value, unsupported};
+use crate::cpp::{Call, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, symbol, unsupported};
 use crate::dialect::classes::{AttrClass, Presence};
 use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, Var, ranges};
 use crate::ir::{Attr, AttrId, Number, OpId, Use, ValueId};
@@ -81,12 +80,13 @@ pub(super) fn call(machine: &mut Machine<Api>, name: Symbol, call: &Call) -> Opt
     };
     let of_class = || catalog.op_name(machine.program.definition_of(call.class?).tag).map(|name| &**name);
     let op_name = op.map(|op| machine.ir().op_name(op)).or_else(of_class)?;
-    let def = machine.host.rewriter.dialects.op(op_name)?;
-    let known = catalog.accessors.borrow().get(op_name).cloned();
-    let accessors = known.unwrap_or_else(|| {
-        catalog.accessors.borrow_mut().entry(op_name.into()).or_insert(Rc::new(accessors_of(def))).clone()
-    });
-    let &(var, form) = accessors.get(&name)?;
+    let dialects = machine.host.rewriter.dialects;
+    let known = catalog.accessors.borrow().get(op_name).map(|accessors| accessors.get(&name).copied());
+    let (var, form) = known.unwrap_or_else(|| {
+        let accessors = accessors_of(dialects.op(op_name)?);
+        catalog.accessors.borrow_mut().entry(op_name.into()).or_insert(accessors).get(&name).copied()
+    })?;
+    let def = dialects.op(op_name)?;
     let arguments = usize::from(matches!(form, Form::Set | Form::SetAttr));
     match (var, op) {
         (Var::Attr(index), _) if form == Form::AttrName => {
@@ -118,25 +118,33 @@ impl Machine<'_, Api<'_, '_>> {
 
     /// An attribute as its storage class, or as an `Attribute` if irscope lacks that.
     pub(in crate::patterns) fn stored(&mut self, attr: Option<AttrId>, storage: &str) -> Result<Value> {
-        let is_attr = |machine: &mut Self, ty: &Type| matches!((ty, machine.program.builtin_class("Attribute")), (Type::Class(own), Some(base)) if machine.derives_from(*own, base));
-        match self.type_named(storage) {
-            Ok(ty) if is_attr(self, &ty) => self.convert(attr.into(), &ty),
-            _ => self.typed(attr, "Attribute"),
-        }
+        let catalog = &self.host.library.catalog;
+        let known = catalog.storage_classes.borrow().get(storage).copied();
+        let class = known.unwrap_or_else(|| {
+            let base = self.program.builtin_class("Attribute").unwrap_or_default();
+            let class = match self.type_named(storage) {
+                Ok(Type::Class(own)) if self.derives_from(own, base) => own,
+                _ => base,
+            };
+            *catalog.storage_classes.borrow_mut().entry(storage.to_owned()).or_insert(class)
+        });
+        self.convert(attr.into(), &Type::Class(class))
     }
 
     /// The attribute of `op`, or else the default that its accessor gives.
     pub(in crate::patterns) fn attr_or_default(&mut self, op: OpId, def: &OpDef, name: &str) -> Result<Option<AttrId>> {
+        if let Some(attr) = self.attr_of(op, name)? {
+            return Ok(Some(attr));
+        }
         let class = attr_class(def, name);
-        let default =
-            def.attr(name).and_then(|attr| attr.default.as_ref()).or(class.and_then(|class| class.fallback.as_ref()));
-        match (self.attr_of(op, name)?, default) {
-            (None, Some(default)) => self.parse_attribute(default).map(Some),
-            (None, None) if class.is_some_and(|class| class.presence == Presence::Defaulted) => unsupported(format!(
+        match def.attr(name).and_then(|attr| attr.default.as_ref()).or(class.and_then(|class| class.fallback.as_ref()))
+        {
+            Some(default) => self.parse_attribute(default).map(Some),
+            None if class.is_some_and(|class| class.presence == Presence::Defaulted) => unsupported(format!(
                 "needs the default of `{name}` in {}, which its table lacks",
                 self.ir().op_name(op)
             )),
-            (attr, _) => Ok(attr),
+            None => Ok(None),
         }
     }
 
@@ -144,8 +152,8 @@ impl Machine<'_, Api<'_, '_>> {
     pub(in crate::patterns) fn wrapped(&mut self, given: &Value, class: &AttrClass) -> Result<Option<AttrId>> {
         if let Ok(attr) = self.host.get::<Option<AttrId>>(given) {
             let name = attr
-                .and_then(|attr| self.context().as_str(attr).map(str::to_owned))
-                .filter(|_| class.storage.ends_with("SymbolRefAttr"));
+                .filter(|_| class.storage.ends_with("SymbolRefAttr"))
+                .and_then(|attr| self.context().as_str(attr).map(str::to_owned));
             return name.map_or(Ok(attr), |name| self.wrapped(&name.into(), class));
         }
         let given = if given.container() == Some(crate::cpp::Container::Optional) { &given.items()[0] } else { given };
@@ -165,7 +173,7 @@ impl Machine<'_, Api<'_, '_>> {
             }
             (storage, _) => {
                 let class = super::native::class_of(&self.type_named(storage)?)?;
-                let makers = self.methods(class, Symbol::new("get"));
+                let makers = self.methods(class, symbol!("get"));
                 let mut arguments = vec![self.context_value()?, given.clone()];
                 if self.accepts(&makers, &arguments).is_none() {
                     arguments.remove(0);
@@ -188,9 +196,7 @@ impl Machine<'_, Api<'_, '_>> {
             {
                 self.convert(attr.into(), &ty)
             }
-            _ => self
-                .call_method(stored, Symbol::new("getValue"), Rc::default(), Vec::new())
-                .and_then(|value| self.convert(value, &ty)),
+            _ => self.call_method(stored, symbol!("getValue"), Vec::new()).and_then(|value| self.convert(value, &ty)),
         }
     }
 
@@ -227,7 +233,9 @@ fn attribute(
                 machine.attr_or_default(op, def, name)?.map(|attr| machine.unwrapped(attr, class)).transpose()?;
             match class.presence {
                 Presence::Optional => Ok(Value::optional(value)),
-                _ => value.or_fault(&format!("reads `{name}`, which {} lacks", machine.ir().op_name(op))),
+                _ => {
+                    value.map_or_else(|| fault(format!("reads `{name}`, which {} lacks", machine.ir().op_name(op))), Ok)
+                }
             }
         }
         _ => {
@@ -255,8 +263,12 @@ fn operand(
     index: usize,
     form: Form,
 ) -> Result<Value> {
-    let operands = machine.operands_seen_by(handle)?;
     let ir = machine.ir();
+    if (handle.sort, form, def.operands[index].arity) == (Sort::Op as u8, Form::Get, Arity::One) {
+        let value = def.operand_range(ir, op, index).and_then(|range| ir[op].operand(range.start));
+        return if value.is_some() { machine.typed(value, "Value") } else { misfit(machine, op) };
+    }
+    let operands = machine.operands_seen_by(handle)?;
     let Some(mut groups) = ranges(&def.operands, operands.len(), &ir.context, ir.attr(op, OPERAND_SEGMENTS)) else {
         return misfit(machine, op);
     };
@@ -277,8 +289,8 @@ fn part(machine: &mut Machine<Api>, op: OpId, def: &OpDef, var: Var) -> Result<V
     let ir = machine.ir();
     let (all, index, ty): (Vec<Value>, _, _) = match var {
         Var::Result(index) => {
-            let Some(mut groups) = def.result_ranges(ir, op) else { return misfit(machine, op) };
-            let results = ir[op].results()[groups.swap_remove(index)].to_vec();
+            let Some(range) = def.result_range(ir, op, index) else { return misfit(machine, op) };
+            let results = ir[op].results()[range].to_vec();
             return machine.group(&results, def.results[index].arity);
         }
         Var::Region(index) => (ir[op].regions().iter().map(|&it| it.into()).collect(), index, "Region"),

@@ -71,7 +71,7 @@ impl Machine<'_, Api<'_, '_>> {
 impl Machine<'_, Api<'_, '_>> {
     /// As `FusedLoc::get`: nested and unknown parts go, and one that is left stands for itself.
     pub(in crate::patterns) fn fused_location(&mut self, locations: &[AttrId]) -> Result<AttrId> {
-        let mut parts = indexmap::IndexSet::<AttrId>::new();
+        let mut parts = indexmap::IndexSet::<AttrId, rustc_hash::FxBuildHasher>::default();
         for &location in locations {
             match &self.ir()[location] {
                 Attr::Location(Location::Fused { metadata: None, parts: inner }) => parts.extend(inner.iter().copied()),
@@ -89,6 +89,13 @@ impl Machine<'_, Api<'_, '_>> {
     }
 }
 
+fn number_in(api: &Api, attr: AttrId) -> Result<Value> {
+    match api.rewriter.ir[attr] {
+        Attr::Number(number, ty) => number_value(api, number, ty),
+        _ => fault("asks an attribute that is no number for its value"),
+    }
+}
+
 natives! {
     "Attribute __attribute(StringRef text)" => |m, text: Rc<str>| m.parse_attribute(&text)?;
     "bool Attribute::operator==(Attribute other)" =>
@@ -96,10 +103,9 @@ natives! {
     "Type TypedAttr::getType()" => |m, attr: AttrId| m.context().type_of(attr).unwrap_or_else(|| m.context().ty(crate::ir::Type::None));
 
     "Attribute __number(Type type, auto value)" => |m, ty: TypeId, value: Value| m.number_attr(&value, ty)?;
-    "auto TypedAttr::__value()" => |m, attr: AttrId| match m.ir()[attr] {
-        Attr::Number(number, ty) => number_value(&m.host, number, ty)?,
-        _ => return fault("asks an attribute that is no number for its value"),
-    };
+    "auto TypedAttr::__value()" => |m, attr: AttrId| number_in(&m.host, attr)?;
+    "APInt IntegerAttr::getValue()" => |m, attr: AttrId| number_in(&m.host, attr)?;
+    "APFloat FloatAttr::getValue()" => |m, attr: AttrId| number_in(&m.host, attr)?;
 
     "StringAttr __string(StringRef text)" => |m, text: Rc<str>| m.charge(text.len()).map(|()| m.context().string(&text))?;
     "StringRef StringAttr::getValue()" => |m, attr: AttrId| m.context().as_str(attr).or_unsupported("reads a string that is not UTF-8")?;

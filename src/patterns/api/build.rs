@@ -12,7 +12,7 @@ use super::catalog::Tag;
 use super::handles::{Sort, is_null, op_of};
 use super::native::{Lacking, Rest, Through, Written, class_of, nth};
 use super::rewriter::BuilderId;
-use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, unsupported};
+use crate::cpp::{ClassId, Handle, Machine, Result, Runtime, Type, Value, fault, symbol, unsupported};
 use crate::dialect::classes::Presence;
 use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, RESULT_SEGMENTS, SlotType, Trait, TypeRule, Var};
 use crate::eval::Folded;
@@ -54,10 +54,11 @@ impl<'r> Machine<'_, Api<'r, '_>> {
         let mut new = NewOp { operands: state.operands.concat(), ..NewOp::new(ir.context.name(name)) };
         new.location = state.location.filter(|&location| ir[location] != Attr::Location(Location::Unknown));
         syntax::set_new_attributes(ir, def, &mut new, &state.attrs);
-        let types = state.types.or_else(|| inferred_types(ir, def?, &new));
-        let types = types.or_unsupported(&format!(
-            "builds {name} without its result type, and its table has no rule that gives one here"
-        ))?;
+        let Some(types) = state.types.or_else(|| inferred_types(ir, def?, &new)) else {
+            return unsupported(format!(
+                "builds {name} without its result type, and its table has no rule that gives one here"
+            ));
+        };
         new.result_types = types.into_iter().map(Some).collect();
         let fixed = def.map_or(0, |def| def.regions.iter().filter(|slot| slot.arity != Arity::Variadic).count());
         let op = self.with_builder(builder, |rewriter| rewriter.create_with_regions(new, fixed + state.regions))?;
@@ -100,7 +101,7 @@ impl<'r> Machine<'_, Api<'r, '_>> {
                 .or_fault("builds an op without a location")?;
             arguments.insert(1, self.typed(implicit, "Location")?);
         }
-        let custom = self.methods(class, Symbol::new("__build"));
+        let custom = self.methods(class, symbol!("__build"));
         let made = if allows_custom && self.accepts(&custom, &arguments).is_some() {
             self.call_overloads(&custom, Value::Void, arguments)?
         } else {

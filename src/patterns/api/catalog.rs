@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accessors::{Accessor, accessor_names, camel_case};
 use super::casts::BUILTIN_CLASSES;
-use crate::cpp::{Builder, DefinitionId, Symbol};
+use crate::cpp::{Builder, ClassId, DefinitionId, Symbol};
 use crate::dialect::classes::{Classes, Content, DefinitionClass, EnumClass};
 use crate::dialect::{Dialects, EnumStorage, Trait};
 
@@ -63,9 +63,11 @@ pub(in crate::patterns) struct Catalog {
     by_op: FxHashMap<Rc<str>, DefinitionId>,
     /// By the name of an op.
     pub(super) accessors: RefCell<FxHashMap<Rc<str>, Accessors>>,
+    /// By the C++ type that a table gives an attribute.
+    pub(super) storage_classes: RefCell<FxHashMap<String, ClassId>>,
 }
 
-type Accessors = Rc<FxHashMap<Symbol, Accessor>>;
+type Accessors = FxHashMap<Symbol, Accessor>;
 
 impl Catalog {
     pub(super) fn new(builder: &mut Builder, dialects: &Dialects) -> Self {

@@ -226,9 +226,8 @@ fn snake_case(name: &str) -> String {
 /// The accessor of a parameter, if the object has one of that name.
 pub(super) fn parameter(machine: &mut Machine<Api>, name: Symbol, call: &Call) -> Option<Result<Value>> {
     let handle = call.object().ok()?.handle()?;
-    let Content::Parameters { syntax, parameters: declared, .. } = machine.content(handle.class).ok()? else {
-        return None;
-    };
+    let Tag::Definition(found) = machine.tag_of(handle.class)? else { return None };
+    let Content::Parameters { syntax, parameters: declared, .. } = &found.content else { return None };
     let index = declared.iter().position(|it| name.as_str().strip_prefix("get") == Some(&camel_case(&it.0)))?;
     let context = &machine.ir().context;
     let written: Vec<Parameter> = parameters(context, handle)?.entries.to_vec();

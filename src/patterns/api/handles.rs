@@ -5,7 +5,7 @@ use std::rc::Rc;
 use slotmap::{Key, KeyData};
 
 use super::Api;
-use crate::cpp::{Handle, Result, Value, fault, unsupported};
+use crate::cpp::{ClassId, Handle, Result, Value, fault, unsupported};
 use crate::ir::{AttrId, BlockId, Ir, OpId, RegionId, TypeId, Use, ValueId};
 use crate::rewrite::{Bound, value_text};
 
@@ -74,6 +74,15 @@ impl Sort {
 
 pub(super) fn is_null(value: &Value) -> bool {
     matches!(value, Value::Null | Value::Handle(Handle { is_null: true, .. }))
+}
+
+/// What tells a type or an attribute, null or not, from all others. Neither ever changes.
+pub(in crate::patterns) type Immutable = (ClassId, Option<u32>);
+
+pub(in crate::patterns) fn immutable(value: &Value) -> Option<Immutable> {
+    let handle = value.handle().filter(|handle| handle.class != ClassId::default())?;
+    let id = Sort::Type.of(value).or(Sort::Attr.of(value)).map(|handle| handle.id as u32);
+    (handle.is_null || id.is_some()).then_some((handle.class, id))
 }
 
 fn key<K: From<KeyData>>(handle: Handle) -> K {

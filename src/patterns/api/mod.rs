@@ -27,7 +27,7 @@ mod types;
 
 pub(super) use accessors::attr_class;
 pub(super) use build::{OpState, can_infer};
-pub(super) use handles::FromValue;
+pub(super) use handles::{FromValue, Immutable, immutable};
 pub use library::reference;
 pub(super) use library::{Library, complete};
 pub(super) use registry::{Entry, Registry};

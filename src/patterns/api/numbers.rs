@@ -1,4 +1,4 @@
-//! `APInt` of up to 64 bits and `APFloat` of up to `f64`. Their arithmetic is in the prelude.
+//! `APInt` of up to 64 bits and `APFloat` of up to `f64`. Most of their arithmetic is in the prelude.
 
 use super::Api;
 use super::handles::{FromValue, Sort};
@@ -18,6 +18,27 @@ impl ApInt {
             0..=64 => Ok(ApInt { bits: bits & u64::MAX.checked_shr(64 - width).unwrap_or(0), width }),
             _ => unsupported(format!("needs an `APInt` of {width} bits, and irscope's have up to 64")),
         }
+    }
+
+    /// The bits of another operand: a number, or an `APInt` that is as wide.
+    fn bits_of(self, api: &Api, other: &Value) -> Result<u64> {
+        match other {
+            // An `APSInt`, which holds its bits first.
+            Value::Aggregate(object)
+                if let Some(bits) = object.items.first().filter(|it| Sort::ApInt.of(it).is_some()) =>
+            {
+                self.bits_of(api, bits)
+            }
+            _ if let Some(number) = Sort::ApInt.of(other) => match number.extra {
+                width if width == self.width => Ok(number.id),
+                width => fault(format!("combines an `APInt` of {} bits with one of {width}", self.width)),
+            },
+            _ => api.get(other).map(|number: i64| number as u64),
+        }
+    }
+
+    fn combined(self, api: &Api, other: &Value, combine: fn(u64, u64) -> u64) -> Result<Self> {
+        ApInt::new(combine(self.bits, self.bits_of(api, other)?), self.width)
     }
 
     pub fn signed(self) -> i64 {
@@ -91,9 +112,22 @@ pub(super) fn number_of(api: &Api, value: &Value, ty: TypeId) -> Result<Number> 
 natives! {
     "APInt::APInt(unsigned width, uint64_t value, bool isSigned = false, bool implicitTrunc = false)" =>
         |_, width: i64, value: i64| ApInt::new(value as u64, width as u32)?;
+    "APInt::APInt()" => |_| ApInt::new(0, 1)?;
     "unsigned APInt::getBitWidth()" => |_, number: ApInt| number.width;
     "uint64_t APInt::getZExtValue()" => |_, number: ApInt| number.bits as i64;
     "int64_t APInt::getSExtValue()" => |_, number: ApInt| number.signed();
+    "bool APInt::isZero()" => |_, number: ApInt| number.bits == 0;
+    "bool APInt::isOne()" => |_, number: ApInt| number.bits == 1;
+    "bool APInt::isPowerOf2()" => |_, number: ApInt| number.bits.is_power_of_two();
+    "unsigned APInt::logBase2()" => |_, number: ApInt| 63 - i64::from(number.bits.leading_zeros());
+    "uint64_t APInt::__unsigned(auto other)" => |m, number: ApInt, other: Value| number.bits_of(&m.host, &other)? as i64;
+    "bool APInt::operator==(auto other)" => |m, number: ApInt, other: Value| number.bits == number.bits_of(&m.host, &other)?;
+    "APInt APInt::operator+(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, u64::wrapping_add)?;
+    "APInt APInt::operator-(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, u64::wrapping_sub)?;
+    "APInt APInt::operator*(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, u64::wrapping_mul)?;
+    "APInt APInt::operator&(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, |a, b| a & b)?;
+    "APInt APInt::operator|(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, |a, b| a | b)?;
+    "APInt APInt::operator^(auto other)" => |m, number: ApInt, other: Value| number.combined(&m.host, &other, |a, b| a ^ b)?;
 
     "APFloat __float(Type type, double value)" => |m, ty: TypeId, value: f64| ap_float(&m.host, value, ty)?;
     "APFloat __float_from_bits(Type type, APInt bits)" => |m, ty: TypeId, bits: ApInt| {

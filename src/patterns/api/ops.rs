@@ -45,7 +45,8 @@ impl Machine<'_, Api<'_, '_>> {
             _ if self.ir()[op].operands().len() > 0 || self.ir()[op].results().len() != 1 => Ok(None),
             Some(def) if def.has(Trait::ConstantLike) => {
                 let value = def.attr("value").or(def.attrs.first()).map(|attr| self.attr_of(op, &attr.name));
-                value.transpose()?.flatten().map(Some).or_unsupported(&format!("needs the value that {name} folds to"))
+                let unknown = || unsupported(format!("needs the value that {name} folds to"));
+                value.transpose()?.flatten().map_or_else(unknown, |value| Ok(Some(value)))
             }
             None if self.ir().attrs(op).next().is_some() || self.ir()[op].is_inferred() => {
                 unsupported(format!("asks whether {name} is a constant, and no table describes it"))
@@ -71,6 +72,16 @@ pub(super) fn name_handle(machine: &mut Machine<Api>, name: &str) -> Handle {
 
 fn owner(ir: &Ir, value: ValueId) -> Option<OpId> {
     ir[value].defining_op().or_else(|| ir.block_owner(ir.defining_block(value)?))
+}
+
+/// A step shows the ops that were reached this way as those that it has matched.
+fn defining_op(Api { rewriter, run, .. }: &mut Api, value: ValueId) -> Option<OpId> {
+    let op = rewriter.ir[value].defining_op()?;
+    if !rewriter.created().contains(&op) && run.matched < MOST_MATCHED {
+        run.matched += 1;
+        rewriter.note_matched(op);
+    }
+    Some(op)
 }
 
 fn attrs(machine: &mut Machine<Api>, op: OpId, with_properties: bool) -> Result<Vec<Named>> {
@@ -121,7 +132,9 @@ fn walk(machine: &mut Machine<Api>, roots: &[OpId], callback: &Value, is_pre_ord
 fn is_pure(machine: &Machine<Api>, op: OpId) -> Result<bool> {
     let dialects = machine.host.rewriter.dialects;
     let name = machine.ir().op_name(op);
-    dialects.op(name).or_unsupported(&format!("asks for the effects of {name}, which no table describes"))?;
+    if dialects.op(name).is_none() {
+        return unsupported(format!("asks for the effects of {name}, which no table describes"));
+    }
     Ok(effects(machine.ir(), dialects, op) == Effects::Pure)
 }
 
@@ -193,6 +206,9 @@ natives! {
     "Operation *OpState::getOperation()" => |_, op: Value| {
         if is_null(&op) { Value::Null } else { Handle { class: Default::default(), ..Sort::Op.require(&op)? }.into() }
     };
+    "Location OpState::getLoc()" => |m, op: OpId| m.location_of(m.ir()[op].location());
+    "Value OpState::getResult(unsigned index = 0)" => |m, op: OpId, index: usize| *nth(m.ir()[op].results().iter(), index, "result")?;
+    "Type OpState::getType(unsigned index = 0)" => |m, op: OpId, index: usize| m.type_of(*nth(m.ir()[op].results().iter(), index, "result")?)?;
     "OpState::operator Operation *()" => |_, op: Handle| Handle { class: Default::default(), ..op };
     "OpState::operator Value()" => |_, result: ValueId| result;
 
@@ -201,14 +217,9 @@ natives! {
         owner(m.ir(), value).into_iter().for_each(|op| m.note_change(op));
         m.host.rewriter.set_type(value, ty)?
     };
-    "Operation *Value::getDefiningOp()" => |m, value: ValueId| {
-        let op = m.ir()[value].defining_op();
-        let rewriter = &mut *m.host.rewriter;
-        if let Some(op) = op.filter(|op| !rewriter.created().contains(op) && m.host.run.matched < MOST_MATCHED) {
-            m.host.run.matched += 1;
-            rewriter.note_matched(op);
-        }
-        op
+    "Operation *Value::getDefiningOp()" => |m, value: ValueId| defining_op(&mut m.host, value);
+    "Attribute __constant_of(Value value)" => |m, value: ValueId| {
+        defining_op(&mut m.host, value).map(|op| m.constant_of(op)).transpose()?.flatten()
     };
     "Location Value::getLoc()" => |m, value: ValueId| {
         m.location_of(m.ir()[value].defining_op().map_or(m.ir()[value].location(), |op| m.ir()[op].location()))

@@ -40,6 +40,7 @@ impl Machine<'_, Api<'_, '_>> {
     /// Runs `work` with the rewriter at the insertion point of `builder`.
     pub(super) fn with_builder<T>(&mut self, builder: BuilderId, work: impl FnOnce(&mut Rewriter) -> T) -> T {
         let Api { rewriter, run, .. } = &mut self.host;
+        run.uses_of_builders += 1;
         let Some(own) = builder.0.checked_sub(1).and_then(|at| run.builders.get_mut(at)) else { return work(rewriter) };
         std::mem::swap(own, &mut rewriter.insertion_point);
         let result = work(rewriter);
@@ -128,6 +129,10 @@ natives! {
 
     "void RewriterBase::replaceOp(Operation *op, ValueRange values)" =>
         |m, _rewriter: BuilderId, op: OpId, values: Vec<Option<ValueId>>| replace(m, op, values)?;
+    "void RewriterBase::replaceOp(Operation *op, Operation *replacement)" => |m, _rewriter: BuilderId, op: OpId, new: OpId| {
+        let values = m.ir()[new].results().to_vec();
+        m.host.rewriter.replace(op, &values)?
+    };
     "void RewriterBase::eraseOp(Operation *op)" => |m, _rewriter: BuilderId, op: OpId| m.host.rewriter.erase(op)?;
     "void RewriterBase::finalizeOpModification(Operation *op)" =>
         |m, _rewriter: BuilderId, op: OpId| m.host.rewriter.notify_modified(op);

@@ -23,6 +23,8 @@ pub(in crate::patterns) struct Run {
     /// The operands of each adaptor.
     pub(super) adaptors: Vec<Vec<ValueId>>,
     pub(super) matched: usize,
+    /// How often an insertion point was read or used, which is the only way from a builder to the IR.
+    pub(super) uses_of_builders: usize,
     /// The ops that were changed by their own methods, and where.
     changed_in_place: Vec<(OpId, Span)>,
     first_change: Option<Span>,
@@ -37,6 +39,11 @@ impl Machine<'_, Api<'_, '_>> {
     pub(in crate::patterns) fn start_explaining(&mut self) {
         self.start_tracing();
         self.host.run.explanation = Some(Explanation::default());
+    }
+
+    /// It stays the same while code that is given no op, value, block or region does not come to one either.
+    pub(in crate::patterns) fn contacts_with_ir(&self) -> usize {
+        self.host.run.uses_of_builders + self.ir().pending_edits().len()
     }
 
     pub(super) fn note_change(&mut self, op: OpId) {

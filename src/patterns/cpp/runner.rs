@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::setup::Setup;
-use crate::cpp::{Lvalue, NOWHERE, Result, Runtime, Symbol, Value};
+use crate::cpp::{Lvalue, NOWHERE, Result, Runtime, Symbol, Value, symbol};
 use crate::dialect::Dialects;
 use crate::ir::{Ir, TypeId, ValueId};
 use crate::patterns::api::{Library, Vm};
@@ -34,8 +34,8 @@ impl Program for Compiled {
     }
 }
 
-fn call(machine: &mut Vm, object: &Value, name: &str, arguments: Vec<Value>) -> Result<Value> {
-    machine.call_method(object.clone(), Symbol::new(name), Rc::default(), arguments)?.load()
+fn call(machine: &mut Vm, object: &Value, name: Symbol, arguments: Vec<Value>) -> Result<Value> {
+    machine.call_method(object.clone(), name, arguments)?.load()
 }
 
 fn root(machine: &mut Vm) -> Result<Value> {
@@ -59,10 +59,10 @@ impl Linked {
     /// `None` if the pattern is not for such an op, and otherwise whether it has succeeded.
     fn attempt(machine: &mut Vm, object: &Value) -> Result<Option<bool>> {
         let op = root(machine)?;
-        if !matches!(call(machine, object, "__is_for", vec![op.clone()])?, Value::Bool(true)) {
+        if !matches!(call(machine, object, symbol!("__is_for"), vec![op.clone()])?, Value::Bool(true)) {
             return Ok(None);
         }
-        let status = call(machine, object, "__run", vec![op, machine.rewriter_value()])?;
+        let status = call(machine, object, symbol!("__run"), vec![op, machine.rewriter_value()])?;
         let has_succeeded = matches!(status, Value::Status(true));
         machine.check_contract(has_succeeded).map(|()| Some(has_succeeded))
     }
@@ -136,7 +136,7 @@ impl Runner for Linked {
         let said = applied
             .target
             .as_ref()
-            .map(|target| call(&mut machine, &Value::Ref(target.clone()), "__legality", vec![op.clone()]));
+            .map(|target| call(&mut machine, &Value::Ref(target.clone()), symbol!("__legality"), vec![op.clone()]));
         if let Some(is_legal) = said.transpose()?.as_ref().and_then(|said| said.items().first()) {
             return Ok(if machine.is_true(is_legal)? { Legality::Legal } else { Legality::Illegal });
         } else if !applied.is_assumed {
@@ -150,7 +150,7 @@ impl Runner for Linked {
             else {
                 continue;
             };
-            match machine.field(object, Symbol::new("__root"))?.as_str() {
+            match machine.field(object, symbol!("__root"))?.as_str() {
                 Some("") => legality = Legality::Unknown,
                 Some(root) if root == name => return Ok(Legality::Illegal),
                 _ => {}
@@ -176,7 +176,7 @@ impl Runner for Linked {
             machine.typed(ty, "Type")?,
             machine.typed(input, "Value")?,
         ];
-        let made = call(&mut machine, &object, "__materialize", arguments)?;
+        let made = call(&mut machine, &object, symbol!("__materialize"), arguments)?;
         Ok(machine.host.get(&made)?)
     }
 }

@@ -226,12 +226,7 @@ impl Given {
             None => (Value::Void, function.clone()),
         };
         let arguments = self.arguments(machine, file, &function);
-        let overloads = Overloads {
-            name: function.function.name,
-            candidates: vec![function],
-            arguments: Rc::default(),
-            class: None,
-        };
+        let overloads = Overloads::new(function.function.name, vec![function]);
         machine.call_overloads(&overloads, this, arguments).map(drop)
     }
 

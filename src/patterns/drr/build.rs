@@ -36,11 +36,7 @@ impl<'r, 'a: 'r> Attempt<'_, 'r, 'a> {
     fn build(&mut self, build: &'r Build, location: AttrId) -> Result<Built> {
         match build {
             Build::Symbol(reference) => Ok(Built::Symbol(*reference)),
-            Build::Constant(code, span) => {
-                let known = self.memo.constants.get(code).cloned();
-                let value = known.map_or_else(|| self.run(*code, &Given::default(), *span), Ok)?;
-                Ok(Built::Native(self.memo.constants.entry(*code).or_insert(value).clone()))
-            }
+            Build::Constant(code, span) => self.run(*code, &Given::default(), *span).map(Built::Native),
             Build::Op(op) => self.op_build(op, location).at(op.span),
             Build::Native(call) => self.native_build(call, location).at(call.span),
             Build::Variadic(items) => {
@@ -89,7 +85,7 @@ impl<'r, 'a: 'r> Attempt<'_, 'r, 'a> {
                 }
                 Located::Named(_) => {}
                 Located::Of(reference) => {
-                    let value = self.values(*reference)?.first().copied();
+                    let value = self.first_value(*reference)?;
                     let ir = self.machine.ir();
                     let op = if let Bound::Op(op) = self.bound[reference.slot] {
                         Some(op)
@@ -176,13 +172,8 @@ impl<'r, 'a: 'r> Attempt<'_, 'r, 'a> {
     fn types_of_root(&mut self, first: usize, count: usize) -> Result<Vec<TypeId>> {
         let root = self.ops[0];
         let ir = self.machine.ir();
-        let groups = self.def(root)?.result_ranges(ir, root).unwrap_or_default();
-        groups
-            .into_iter()
-            .skip(first)
-            .take(count)
-            .flatten()
-            .map(|index| self.machine.type_of(ir[root].results()[index]))
-            .collect()
+        let def = self.def(root)?;
+        let groups = (first..first + count).filter_map(|group| def.result_range(ir, root, group));
+        groups.flatten().map(|index| self.machine.type_of(ir[root].results()[index])).collect()
     }
 }

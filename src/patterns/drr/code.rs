@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::cpp::{Candidate, NOWHERE, Result, Stop, Value, tokenize};
-use crate::patterns::api::Vm;
+use crate::patterns::api::{Immutable, Vm, immutable};
 use crate::source::{Files, Span};
 use crate::tablegen::{Text, TextBuilder};
 
@@ -142,15 +142,60 @@ pub(super) struct Given {
     pub location: Value,
 }
 
+/// The most types and attributes that a result is kept by.
+const MOST_INPUTS: usize = 3;
+
+type Inputs = [Option<Immutable>; MOST_INPUTS];
+
+/// The results of snippets that went by types and attributes alone, which therefore hold for the whole IR.
+#[derive(Default)]
+pub(super) struct Memo(FxHashMap<(SnippetId, Inputs), Value>);
+
+impl Snippets {
+    pub fn run(&self, id: SnippetId, machine: &mut Vm, given: &Given, Memo(known): &mut Memo) -> Result<Value> {
+        // While explaining it always runs, so that the C++ says which test has failed.
+        let key = self[id].inputs(given).filter(|_| machine.host.run.explanation.is_none()).map(|inputs| (id, inputs));
+        if let Some(result) = key.and_then(|key| known.get(&key)) {
+            return Ok(result.clone());
+        }
+        let contacts = machine.contacts_with_ir();
+        let result = self[id].run(machine, given)?;
+        let is_lasting = matches!(result, Value::Bool(_)) || immutable(&result).is_some();
+        if let Some(key) = key.filter(|_| is_lasting && machine.contacts_with_ir() == contacts) {
+            known.insert(key, result.clone());
+        }
+        Ok(result)
+    }
+}
+
+impl Given {
+    /// `None` for what is the same in every match, and for the root.
+    fn get(&self, placeholder: Placeholder) -> Option<&Value> {
+        match placeholder {
+            Placeholder::Argument(index) => Some(self.arguments.get(index).unwrap_or(&Value::Void)),
+            Placeholder::Subject => Some(&self.subject),
+            Placeholder::Location => Some(&self.location),
+            Placeholder::Builder | Placeholder::Context | Placeholder::Root => None,
+        }
+    }
+}
+
 impl Snippet {
-    pub fn run(&self, machine: &mut Vm, given: &Given) -> Result<Value> {
-        let value = |placeholder: &Placeholder| match *placeholder {
-            Placeholder::Argument(index) => Ok(given.arguments.get(index).cloned().unwrap_or_default()),
-            Placeholder::Subject => Ok(given.subject.clone()),
+    /// `None` if it is given anything but a few types and attributes.
+    fn inputs(&self, given: &Given) -> Option<Inputs> {
+        let mut inputs = Inputs::default();
+        for (index, value) in self.placeholders.iter().filter_map(|&it| given.get(it)).enumerate() {
+            *inputs.get_mut(index)? = Some(immutable(value)?);
+        }
+        (!self.placeholders.contains(&Placeholder::Root)).then_some(inputs)
+    }
+
+    fn run(&self, machine: &mut Vm, given: &Given) -> Result<Value> {
+        let value = |&placeholder: &Placeholder| match placeholder {
             Placeholder::Builder => Ok(machine.rewriter_value()),
             Placeholder::Context => machine.context_value(),
-            Placeholder::Location => Ok(given.location.clone()),
             Placeholder::Root => machine.typed(machine.host.rewriter.root(), "Operation *"),
+            _ => Ok(given.get(placeholder).cloned().unwrap_or_default()),
         };
         let arguments = self.placeholders.iter().map(value).collect::<Result<_>>()?;
         machine.call_function(&self.function, arguments)

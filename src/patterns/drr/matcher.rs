@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::code::{Given, SnippetId, Snippets};
+use super::code::{Given, Memo, SnippetId, Snippets};
 use super::explain::Miss;
 use super::rule::*;
 use crate::cpp::{Lvalue, Result, Runtime, Stop, Type, Value, unsupported};
@@ -26,14 +24,6 @@ pub(super) enum Bound<'r> {
     /// With its C++ class.
     Attr(Option<AttrId>, &'r str),
     Native(Value),
-}
-
-/// What depends only on a type, an attribute or nothing, and so is worked out once for an IR.
-#[derive(Default)]
-pub(super) struct Memo {
-    types: FxHashMap<(SnippetId, TypeId), bool>,
-    attrs: FxHashMap<(SnippetId, AttrId), bool>,
-    pub constants: FxHashMap<SnippetId, Value>,
 }
 
 pub(super) enum Halt<'r> {
@@ -76,9 +66,8 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
             self.passed += 1;
         }
         for &[first, second] in &rule.equalities {
-            if self.values(Reference { slot: first, index: None })?.first()
-                != self.values(Reference { slot: second, index: None })?.first()
-            {
+            let [a, b] = [first, second].map(|slot| self.first_value(Reference { slot, index: None }));
+            if a? != b? {
                 return Err(Halt::Miss(Miss::Unequal(first, second)));
             }
             self.passed += 1;
@@ -104,28 +93,30 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
 
     fn op(&mut self, pattern: &'r OpMatch, op: OpId) -> Matched<'r> {
         let def = self.def(op)?;
-        let Some(groups) = def.operand_ranges(self.machine.ir(), op) else {
+        let ir = self.machine.ir();
+        let fits = def.operand_range(ir, op, 0).is_some() || def.operands.is_empty() && ir[op].operands().len() == 0;
+        if !fits {
             return Err(Halt::Miss(Miss::Misshapen(op, pattern.span)));
-        };
+        }
         self.passed += 1;
         self.set(pattern.bind, || Bound::Op(op));
-        let group = |index: usize| {
+        let group = |this: &Self, index: usize| {
             (
-                groups.get(index).cloned().unwrap_or_default(),
+                def.operand_range(this.machine.ir(), op, index).unwrap_or_default(),
                 def.operands.get(index).map_or(Arity::One, |slot| slot.arity),
             )
         };
         for argument in &pattern.arguments {
             match argument {
-                ArgumentMatch::Operand(index, inner) => self.operand(inner, op, group(*index))?,
+                ArgumentMatch::Operand(index, inner) => self.operand(inner, op, group(self, *index))?,
                 ArgumentMatch::Attr(name, leaf) => self.attr(leaf, op, def, name)?,
                 ArgumentMatch::Either(index, both) => {
                     let (ops, passed) = (self.ops.len(), self.passed);
                     let in_order = |this: &mut Self, [first, second]: [usize; 2]| {
                         this.ops.truncate(ops);
                         this.passed = passed;
-                        this.operand(&both[0], op, group(first))
-                            .and_then(|()| this.operand(&both[1], op, group(second)))
+                        this.operand(&both[0], op, group(this, first))
+                            .and_then(|()| this.operand(&both[1], op, group(this, second)))
                     };
                     if let Err(halt) = in_order(self, [*index, index + 1]) {
                         let reached = self.passed;
@@ -272,19 +263,9 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
         Ok(())
     }
 
-    /// While explaining, nothing is taken from the memo, so that the C++ says which test has failed.
-    fn is_explaining(&self) -> bool {
-        self.machine.host.run.explanation.is_some()
-    }
-
     fn type_holds(&mut self, check: &Check, ty: TypeId, span: Span) -> Result<bool> {
-        if let Some(&known) = self.memo.types.get(&(check.code, ty)).filter(|_| !self.is_explaining()) {
-            return Ok(known);
-        }
         let subject = self.machine.typed(ty, "Type")?;
-        let holds = self.test(check, &Given { subject, ..Given::default() }, span)?;
-        self.memo.types.insert((check.code, ty), holds);
-        Ok(holds)
+        self.test(check, &Given { subject, ..Given::default() }, span)
     }
 
     fn check_attr(
@@ -294,23 +275,14 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
         (op, name): (OpId, &'r str),
         span: Span,
     ) -> Matched<'r> {
-        let known =
-            attr.filter(|_| !self.is_explaining()).and_then(|attr| self.memo.attrs.get(&(check.code, attr)).copied());
-        let holds = known.map_or_else(
-            || {
-                self.machine
-                    .typed(attr, "Attribute")
-                    .and_then(|subject| self.test(check, &Given { subject, ..Given::default() }, span))
-            },
-            Ok,
-        )?;
-        self.memo.attrs.extend(attr.filter(|_| known.is_none()).map(|attr| ((check.code, attr), holds)));
+        let subject = self.machine.typed(attr, "Attribute")?;
+        let holds = self.test(check, &Given { subject, ..Given::default() }, span)?;
         self.passed += usize::from(holds);
         if holds { Ok(()) } else { Err(Halt::Miss(Miss::Attr { check, attr, op, name, span })) }
     }
 
     pub fn run(&mut self, code: SnippetId, given: &Given, span: Span) -> Result<Value> {
-        self.snippets[code].run(self.machine, given).map_err(|stop| self.snippets.placed(stop, span))
+        self.snippets.run(code, self.machine, given, self.memo).map_err(|stop| self.snippets.placed(stop, span))
     }
 
     fn test(&mut self, check: &Check, given: &Given, span: Span) -> Result<bool> {
@@ -321,7 +293,7 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
 
     fn holds(&mut self, constraint: &Constraint) -> Result<bool> {
         if let (true, Some(subject)) = (constraint.is_on_type, constraint.subject) {
-            let Some(&value) = self.values(subject)?.first() else {
+            let Some(value) = self.first_value(subject)? else {
                 return crate::cpp::fault("asks for the type of a value that is absent");
             };
             return self.machine.type_of(value).and_then(|ty| self.type_holds(&constraint.check, ty, constraint.span));
@@ -329,6 +301,13 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
         let subject = constraint.subject.map(|subject| self.cpp_value(subject)).transpose()?.unwrap_or_default();
         let arguments = constraint.arguments.iter().map(|&argument| self.cpp_value(argument)).collect::<Result<_>>()?;
         self.test(&constraint.check, &Given { subject, arguments, ..Given::default() }, constraint.span)
+    }
+
+    pub fn first_value(&mut self, reference: Reference) -> Result<Option<ValueId>> {
+        match self.bound[reference.slot] {
+            Bound::Value(value) => Ok(value),
+            _ => Ok(self.values(reference)?.first().copied()),
+        }
     }
 
     /// The values that a name stands for.
@@ -339,7 +318,7 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
             (&Bound::Op(op), None) => Ok(self.machine.ir()[op].results().to_vec()),
             (&Bound::Op(op), Some(index)) => {
                 let ir = self.machine.ir();
-                let range = self.def(op)?.result_ranges(ir, op).and_then(|ranges| ranges.get(index).cloned());
+                let range = self.def(op)?.result_range(ir, op, index);
                 Ok(ir[op].results()[range.unwrap_or_default()].to_vec())
             }
             (Bound::Native(_), _) => self.cpp_value(Reference { slot, index }).and_then(|value| self.values_in(&value)),

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::code::Snippets;
-use super::matcher::{Attempt, Halt, Memo};
+use super::code::{Memo, Snippets};
+use super::matcher::{Attempt, Halt};
 use super::rule::Rule;
 use crate::dialect::Dialects;
 use crate::ir::Ir;

@@ -24,6 +24,10 @@ pub(in crate::rewrite) struct Deferred {
 }
 
 impl Deferred {
+    pub fn is_empty(&self) -> bool {
+        self.replaced.is_empty() && self.casts.is_empty()
+    }
+
     pub fn push(&mut self, later: &Deferred) {
         self.replaced.extend(later.replaced.iter().map(|(op, entry)| (*op, entry.clone())));
         self.casts.extend(&later.casts);

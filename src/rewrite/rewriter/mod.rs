@@ -60,7 +60,7 @@ pub struct Rewriter<'a> {
     /// Where new ops go. At first that is before the root.
     pub insertion_point: Option<InsertionPoint>,
     root: OpId,
-    pub(super) record: Record,
+    pub(super) record: Box<Record>,
     /// During a dialect conversion, what its earlier steps have put off.
     pub(super) pending: Option<&'a Deferred>,
     pub(super) pattern: Option<PatternId>,
@@ -69,9 +69,14 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// With a root that is not of `ir`, it can only intern.
     pub(crate) fn new(ir: &'a mut Ir, dialects: &'a Dialects, root: OpId) -> Self {
+        Rewriter::with_record(ir, dialects, root, Box::default())
+    }
+
+    /// `record` is empty.
+    pub(super) fn with_record(ir: &'a mut Ir, dialects: &'a Dialects, root: OpId, record: Box<Record>) -> Self {
         let insertion_point =
             ir.get_op(root).and_then(|op| op.block()).map(|block| InsertionPoint { block, next: Some(root) });
-        Rewriter { ir, dialects, insertion_point, root, record: Record::default(), pending: None, pattern: None }
+        Rewriter { ir, dialects, insertion_point, root, record, pending: None, pattern: None }
     }
 
     /// The ops that it has made so far.
@@ -263,9 +268,12 @@ impl<'a> Rewriter<'a> {
         let ir = &*self.ir;
         let is_outside = |at: &Use| at.op != op && ir.ancestors(at.op).all(|outer| outer != op);
         let nested: Vec<_> = if ir[op].regions().is_empty() { Vec::new() } else { ir.walk(op).skip(1).collect() };
-        let args = ir.blocks_of(op).flat_map(|block| ir[block].args());
-        let defined = [op].into_iter().chain(nested.iter().copied()).flat_map(|op| ir[op].results()).chain(args);
-        let still_used = defined.copied().find_map(|value| Some((value, ir.uses(value).find(is_outside)?)));
+        let outside_use = |&value: &ValueId| Some((value, ir.uses(value).find(is_outside)?));
+        let mut still_used = ir[op].results().iter().find_map(outside_use);
+        if still_used.is_none() && !ir[op].regions().is_empty() {
+            let args = ir.blocks_of(op).flat_map(|block| ir[block].args());
+            still_used = nested.iter().flat_map(|&op| ir[op].results()).chain(args).find_map(outside_use);
+        }
         if let Some((value, at)) = still_used {
             let user = ir.op_name(at.op);
             let words = format!(

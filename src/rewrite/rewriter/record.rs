@@ -35,6 +35,41 @@ pub(in crate::rewrite) struct Record {
 }
 
 impl Record {
+    /// Empties it, and keeps its room for the next step.
+    pub fn clear(&mut self) {
+        let Record {
+            matched,
+            created,
+            erased,
+            moved,
+            modified,
+            deferred,
+            rewired,
+            retyped,
+            reshaped,
+            unended,
+            has_changed_blocks,
+            notices,
+        } = self;
+        for ops in [matched, created, erased, moved, modified, reshaped] {
+            ops.clear();
+        }
+        if !deferred.is_empty() {
+            *deferred = Deferred::default();
+        }
+        rewired.clear();
+        retyped.clear();
+        unended.clear();
+        notices.clear();
+        *has_changed_blocks = false;
+    }
+
+    /// Whether the step has done no more than to erase ops, none of them the last of its block.
+    pub fn has_only_erased(&self) -> bool {
+        let Record { created, moved, rewired, reshaped, unended, .. } = self;
+        created.is_empty() && moved.is_empty() && rewired.is_empty() && reshaped.is_empty() && unended.is_empty()
+    }
+
     /// Asks for a visit to `op`, and then to the ops around it but the outermost.
     pub(super) fn visit(&mut self, ir: &Ir, mut op: OpId) {
         while let Some(parent) = ir.parent(op) {

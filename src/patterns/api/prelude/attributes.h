@@ -14,7 +14,6 @@ struct IntegerAttr : TypedAttr {
   using ValueType = APInt;
   static IntegerAttr get(Type type, int64_t value) { return __number(type, value); }
   static IntegerAttr get(Type type, APInt value) { return __number(type, value); }
-  APInt getValue() { return __value(); }
   APSInt getAPSInt() { return APSInt(__value(), getType().isUnsignedInteger()); }
   int64_t getInt() {
     if (!getType().isSignlessIntOrIndex()) __fault(formatv("calls `getInt` on {0}, which is not signless", *this));
@@ -32,7 +31,6 @@ struct FloatAttr : TypedAttr {
   static FloatAttr get(Type type, double value) { return __number(type, value); }
   static FloatAttr get(Type type, APFloat value) { return __number(type, value); }
   static double getValueAsDouble(APFloat value) { return value.convertToDouble(); }
-  APFloat getValue() { return __value(); }
   double getValueAsDouble() { return __value().convertToDouble(); }
 };
 

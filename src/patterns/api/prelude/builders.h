@@ -33,7 +33,8 @@ struct Builder : __reference {
   StringAttr getStringAttr(StringRef text) { return __string(text); }
   ArrayAttr getArrayAttr(ArrayRef<Attribute> items) { return __array(items); }
   DictionaryAttr getDictionaryAttr(ArrayRef<NamedAttribute> entries) { return __dictionary(entries); }
-  IntegerAttr getIntegerAttr(Type type, auto value) { return IntegerAttr::get(type, value); }
+  IntegerAttr getIntegerAttr(Type type, int64_t value) { return __number(type, value); }
+  IntegerAttr getIntegerAttr(Type type, APInt value) { return __number(type, value); }
   FloatAttr getFloatAttr(Type type, auto value) { return FloatAttr::get(type, value); }
   IntegerAttr getIndexAttr(int64_t value) { return __number(getIndexType(), value); }
   IntegerAttr getI8IntegerAttr(int8_t value) { return __number(getI8Type(), value); }
@@ -174,10 +175,9 @@ struct ImplicitLocOpBuilder : OpBuilder {
 };
 
 struct RewriterBase : OpBuilder {
-  void replaceOp(Operation *op, Operation *replacement) { replaceOp(op, replacement->getResults()); }
   template <typename Op> Op replaceOpWithNewOp(Operation *op, auto... arguments) {
     Op replacement = create<Op>(op->getLoc(), arguments...);
-    replaceOp(op, replacement->getResults());
+    replaceOp(op, replacement.getOperation());
     return replacement;
   }
   void startOpModification(Operation *op) {}
@@ -219,48 +219,49 @@ struct __Matcher {
   function __constant, __op, __value;
   bool match(Attribute attr) { return attr && __constant(attr); }
   bool match(Operation *op) { return __op ? __op(op) : __value ? op->getNumResults() == 1 && __value(op->getResult(0)) : match(mlir::__constant(op)); }
-  bool match(Value value) { return __match_value(value, *this); }
+  bool match(Value value) { return matchPattern(value, *this); }
 };
-bool matchPattern(Value value, auto matcher) { return __match_value(value, matcher); }
+bool matchPattern(Value value, const __Matcher &matcher) {
+  if (matcher.__constant) {
+    Attribute attr = __constant_of(value);
+    return attr && matcher.__constant(attr);
+  }
+  if (matcher.__value) return matcher.__value(value);
+  return value.getDefiningOp() && matcher.__op(value.getDefiningOp());
+}
+bool matchPattern(Value value, auto matcher) { return value.getDefiningOp() && matcher.match(value.getDefiningOp()); }
 bool matchPattern(Operation *op, auto matcher) { return matcher.match(op); }
 bool matchPattern(Attribute attr, auto matcher) { return attr && matcher.match(attr); }
-bool __match_value(Value value, const __Matcher &matcher) {
-  if (matcher.__value) return matcher.__value(value);
-  Operation *op = value.getDefiningOp();
-  if (!op) return false;
-  if (matcher.__op) return matcher.__op(op);
-  Attribute attr = mlir::__constant(op);
-  return attr && matcher.__constant(attr);
-}
-bool __match_value(Value value, auto matcher) { return value.getDefiningOp() && matcher.match(value.getDefiningOp()); }
 
-// A number, or the one that a constant repeats.
-template <typename Scalar> __Matcher __number_matcher(auto test) {
-  return {[=](Attribute attr) {
-    if (auto scalar = dyn_cast<Scalar>(attr)) return test(scalar.getValue());
-    if (auto splat = dyn_cast<SplatElementsAttr>(attr); splat && splat.getElementType().isIntOrIndexOrFloat()) attr = splat.getSplatValue<Attribute>();
-    return isa<Scalar>(attr) && test(cast<Scalar>(attr).getValue());
-  }};
+// A number, or the one that a constant repeats. Null if it is not of that class.
+template <typename Scalar> Scalar __scalar(Attribute attr) {
+  if (auto scalar = dyn_cast<Scalar>(attr)) return scalar;
+  auto splat = dyn_cast<SplatElementsAttr>(attr);
+  return splat && splat.getElementType().isIntOrIndexOrFloat() ? dyn_cast<Scalar>(splat.getSplatValue<Attribute>()) : Scalar();
 }
+#define NUMBER_MATCHER(Scalar, test) \
+  { return {[=](Attribute attr) { auto scalar = __scalar<Scalar>(attr); return scalar && (test); }, nullptr, nullptr}; }
 __Matcher m_Constant() { return {[](Attribute) { return true; }}; }
 template <typename T> __Matcher m_Constant(T *bound) { return {[=](Attribute attr) { if (isa<T>(attr)) *bound = cast<T>(attr); return isa<T>(attr); }}; }
-__Matcher m_ConstantInt(APInt *bound) { return __number_matcher<IntegerAttr>([=](APInt value) { *bound = value; return true; }); }
-__Matcher m_ConstantFloat(APFloat *bound) { return __number_matcher<FloatAttr>([=](APFloat value) { *bound = value; return true; }); }
-__Matcher m_Zero() { return __number_matcher<IntegerAttr>([](APInt value) { return value.isZero(); }); }
-__Matcher m_NonZero() { return __number_matcher<IntegerAttr>([](APInt value) { return !value.isZero(); }); }
-__Matcher m_One() { return __number_matcher<IntegerAttr>([](APInt value) { return value.isOne(); }); }
-__Matcher m_AnyZeroFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isZero(); }); }
-__Matcher m_PosZeroFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isPosZero(); }); }
-__Matcher m_NegZeroFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isNegZero(); }); }
-__Matcher m_OneFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isExactlyValue(1); }); }
-__Matcher m_NaNFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isNaN(); }); }
-__Matcher m_PosInfFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isPosInfinity(); }); }
-__Matcher m_NegInfFloat() { return __number_matcher<FloatAttr>([](APFloat value) { return value.isNegInfinity(); }); }
+__Matcher m_ConstantInt(APInt *bound) NUMBER_MATCHER(IntegerAttr, (*bound = scalar.getValue(), true))
+__Matcher m_ConstantFloat(APFloat *bound) NUMBER_MATCHER(FloatAttr, (*bound = scalar.getValue(), true))
+__Matcher m_Zero() NUMBER_MATCHER(IntegerAttr, scalar.getValue().isZero())
+__Matcher m_NonZero() NUMBER_MATCHER(IntegerAttr, !scalar.getValue().isZero())
+__Matcher m_One() NUMBER_MATCHER(IntegerAttr, scalar.getValue().isOne())
+__Matcher m_AnyZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isZero())
+__Matcher m_PosZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isPosZero())
+__Matcher m_NegZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNegZero())
+__Matcher m_OneFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isExactlyValue(1))
+__Matcher m_NaNFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNaN())
+__Matcher m_PosInfFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isPosInfinity())
+__Matcher m_NegInfFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNegInfinity())
+template <typename Scalar> __Matcher __number_matcher(function holds) NUMBER_MATCHER(Scalar, holds(scalar.getValue()))
+#undef NUMBER_MATCHER
 __Matcher m_Op(StringRef name) { return {nullptr, [=](Operation *op) { return op->getName().getStringRef() == name; }}; }
 template <typename Op> __Matcher m_Op(auto... matchers) {
   SmallVector<auto> each = {matchers...};
   return {nullptr, [=](Operation *op) {
-    return isa<Op>(op) && (each.empty() || equal(op->getOperands(), each, [](Value value, auto matcher) { return __match_value(value, matcher); }));
+    return isa<Op>(op) && (each.empty() || equal(op->getOperands(), each, [](Value value, auto matcher) { return matchPattern(value, matcher); }));
   }};
 }
 namespace detail {

@@ -203,9 +203,6 @@ struct OpState : __handle {
   Operation &operator*() { return getOperation(); }
   template <typename Trait> static bool hasTrait() { return __unsupported("asks the class of an op for a trait"); }
   MLIRContext *getContext() { return __context(); }
-  Location getLoc() { return (*this)->getLoc(); }
-  Value getResult(unsigned index = 0) { return (*this)->getResult(index); }
-  Type getType(unsigned index = 0) { return getResult(index).getType(); }
   Value getOperand(unsigned index = 0) { return (*this)->getOperand(index); }
   ValueRange getOperands() { return (*this)->getOperands(); }
   ResultRange getResults() { return (*this)->getResults(); }

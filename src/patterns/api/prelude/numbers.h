@@ -1,7 +1,6 @@
 // `APInt` and `APFloat`.
 
 struct APInt : __handle {
-  APInt() { return APInt(1, 0); }
   static APInt getZero(unsigned width) { return APInt(width, 0); }
   static APInt getAllOnes(unsigned width) { return APInt(width, -1); }
   static APInt getMinValue(unsigned width) { return getZero(width); }
@@ -15,15 +14,7 @@ struct APInt : __handle {
   static bool isSameValue(APInt a, APInt b) { return a.getZExtValue() == b.getZExtValue(); }
 
   APInt __with(uint64_t bits) { return APInt(getBitWidth(), bits); }
-  // The other operand, which must be as wide.
-  APInt __other(APInt other) {
-    if (other.getBitWidth() != getBitWidth())
-      __fault(formatv("combines an `APInt` of {0} bits with one of {1}", getBitWidth(), other.getBitWidth()));
-    return other;
-  }
-  uint64_t __unsigned(APInt other) { return __other(other).getZExtValue(); }
-  uint64_t __unsigned(uint64_t other) { return other; }
-  int64_t __signed(APInt other) { return __other(other).getSExtValue(); }
+  int64_t __signed(APInt other) { return __with(__unsigned(other)).getSExtValue(); }
   int64_t __signed(int64_t other) { return other; }
 
   uint64_t getLimitedValue(uint64_t limit = -1) { return std::min(getZExtValue(), limit); }
@@ -34,7 +25,6 @@ struct APInt : __handle {
   double signedRoundToDouble() { return getSExtValue(); }
   unsigned getActiveBits() { return isZero() ? 0 : logBase2() + 1; }
   unsigned getSignificantBits() { return (isNegative() ? ~*this : *this).getActiveBits() + 1; }
-  unsigned logBase2() { return Log2_64(getZExtValue()); }
   unsigned ceilLogBase2() { return (*this - 1).getActiveBits(); }
   int exactLogBase2() { if (isPowerOf2()) return logBase2(); return -1; }
   unsigned popcount() { return llvm::popcount(getZExtValue()); }
@@ -44,14 +34,11 @@ struct APInt : __handle {
   unsigned countTrailingZeros() { return countr_zero(); }
   bool operator[](unsigned bit) { return getZExtValue() >> bit & 1; }
 
-  bool isZero() { return getZExtValue() == 0; }
-  bool isOne() { return getZExtValue() == 1; }
   bool isAllOnes() { return getSExtValue() == -1; }
   bool isNegative() { return getSExtValue() < 0; }
   bool isNonNegative() { return !isNegative(); }
   bool isNonPositive() { return getSExtValue() <= 0; }
   bool isStrictlyPositive() { return getSExtValue() > 0; }
-  bool isPowerOf2() { return popcount() == 1; }
   bool isMinValue() { return isZero(); }
   bool isMaxValue() { return isAllOnes(); }
   bool isMinSignedValue() { return *this == getSignedMinValue(getBitWidth()); }
@@ -61,7 +48,6 @@ struct APInt : __handle {
   bool isMask() { return !isZero() && (*this & *this + 1).isZero(); }
   explicit operator bool() { return !isZero(); }
 
-  bool operator==(auto other) { return getZExtValue() == __unsigned(other); }
   bool eq(APInt other) { return *this == other; }
   bool ne(APInt other) { return *this != other; }
   bool ult(auto other) { return getZExtValue() < __unsigned(other); }
@@ -73,12 +59,6 @@ struct APInt : __handle {
   bool sgt(auto other) { return !sle(other); }
   bool sge(auto other) { return !slt(other); }
 
-  APInt operator+(auto other) { return __with(getZExtValue() + __unsigned(other)); }
-  APInt operator-(auto other) { return __with(getZExtValue() - __unsigned(other)); }
-  APInt operator*(auto other) { return __with(getZExtValue() * __unsigned(other)); }
-  APInt operator&(auto other) { return __with(getZExtValue() & __unsigned(other)); }
-  APInt operator|(auto other) { return __with(getZExtValue() | __unsigned(other)); }
-  APInt operator^(auto other) { return __with(getZExtValue() ^ __unsigned(other)); }
   APInt operator<<(auto count) { return shl(count); }
   APInt operator-() { return __with(-getZExtValue()); }
   APInt operator~() { return __with(~getZExtValue()); }
