@@ -5,7 +5,8 @@
 //! - **Reading is tolerant.** A [`Builder`] indexes the declarations of a file, and a body is parsed when it is first
 //!   reached. What cannot be read stops only the code that needs it.
 //! - **Types are known at run time.** Each [`Value`] carries its own. A declared type is then a conversion, an overload is
-//!   chosen by the values that it is given, and a template is a binding of names to types.
+//!   chosen by the values that it is given, and a template is a binding of names to types. Names and choices are
+//!   remembered, so the work of a compiler is done once for each set of types.
 //! - **Nothing is guessed.** [`Requirements`] finds what a function lacks before it runs, and whatever turns out to be
 //!   lacking later is a [`Stop`] that names it.
 //! - **It is bounded.** Code reaches only its own variables and the host, within limits on steps, depth and size.

@@ -114,6 +114,7 @@ pub struct Layout {
     pub missing: Option<Box<Stop>>,
     /// The class that `->` views a handle as.
     pub(super) pointee: OnceCell<Option<ClassId>>,
+    pub(super) has_operator_bool: OnceCell<bool>,
 }
 
 impl Layout {

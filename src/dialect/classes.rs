@@ -13,6 +13,8 @@ pub(crate) struct Classes {
     pub dialect: String,
     /// Such as `arith::ArithDialect`.
     pub class: String,
+    /// Other names for that.
+    pub aliases: Vec<String>,
     pub ops: Vec<OpClass>,
     pub enums: Vec<EnumClass>,
     pub definitions: Vec<DefinitionClass>,
@@ -71,6 +73,8 @@ pub(crate) enum Content {
 pub(crate) enum ParameterSyntax {
     /// `a = 1, b = 2`
     Keyed,
+    /// The same, without the parameters that are zero.
+    Sparse,
     /// `1, 2`
     Ordered,
     /// In a way that only the dialect's C++ knows.
@@ -120,6 +124,7 @@ impl Classes {
         Some(match key {
             "dialect-class" => {
                 self.class = class.into();
+                self.aliases = more.split_whitespace().map(String::from).collect();
                 Ok(())
             }
             "dialect-types" => {
@@ -171,9 +176,10 @@ fn read_content(text: &str) -> Result<Content, String> {
     let (syntax, parameters) = first_word(rest);
     let syntax = match syntax {
         "keyed" => ParameterSyntax::Keyed,
+        "sparse" => ParameterSyntax::Sparse,
         "ordered" | "" => ParameterSyntax::Ordered,
         "custom" => ParameterSyntax::Custom,
-        other => return Err(format!("expected `keyed`, `ordered` or `custom`, found `{other}`")),
+        other => return Err(format!("expected `keyed`, `sparse`, `ordered` or `custom`, found `{other}`")),
     };
     let parameters = parameters.split_whitespace().map(|word| word.split_once(':').unwrap_or((word, "")));
     let parameters = parameters.map(|(name, ty)| (name.into(), ty.into())).collect();

@@ -216,6 +216,8 @@ traits! {
     ReadOnly,
     /// Has only the effects of the ops inside it when no operand is a memref.
     PureOnTensors,
+    /// Has effects that only its C++ can tell.
+    ComputedEffects,
     /// Has the effects of the ops inside it, and no others.
     RecursiveEffects,
     ConstantLike,
@@ -309,6 +311,7 @@ impl OpDef {
     }
 
     /// One of [`OpDef::operand_ranges`].
+    #[inline]
     pub(crate) fn operand_range(&self, ir: &Ir, op: OpId, index: usize) -> Option<Range<usize>> {
         match are_single(&self.operands) {
             true => (ir[op].operands().len() == self.operands.len() && index < self.operands.len())

@@ -35,6 +35,7 @@ pub(crate) use def::{
 };
 #[cfg(feature = "full")]
 pub use import::Importer;
+pub(crate) use table::Row;
 
 use crate::source::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -44,7 +45,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Dialects {
     /// By full name. A key that ends in `*` stands for a family.
-    ops: FxHashMap<String, Arc<table::Row>>,
+    ops: FxHashMap<String, Arc<Row>>,
     /// ODS files, each with its dialect.
     includes: Vec<(String, String)>,
     names: Vec<String>,
@@ -76,9 +77,13 @@ impl Dialects {
 
     /// The op of that full name, or else the narrowest family that it belongs to.
     pub fn op(&self, name: &str) -> Option<&OpDef> {
+        self.row(name)?.def()
+    }
+
+    pub(crate) fn row(&self, name: &str) -> Option<&Arc<Row>> {
         let family = |(dot, _)| self.ops.get(&format!("{}*", &name[..=dot]));
         let families = || name.match_indices('.').take(8).filter_map(family).last();
-        self.ops.get(name).or_else(families)?.def()
+        self.ops.get(name).or_else(families)
     }
 
     /// Whether a table gives that trait to the op of that name.

@@ -58,7 +58,7 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 /// An op as a row leaves it. A text uses few ops of a large table, so a row may wait to be read until it is asked for.
 #[derive(Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     def: OnceLock<Option<OpDef>>,
     unread: Option<Unread>,
 }

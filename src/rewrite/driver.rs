@@ -10,6 +10,7 @@ use super::loops::LoopDetector;
 use super::stage::DriverKind;
 use super::step::{End, EndKind, Move, Step};
 use super::worklist::Worklist;
+use crate::eval;
 use crate::ir::{Ir, OpId};
 use crate::source::{count, listed};
 
@@ -69,7 +70,7 @@ impl Driver {
         let Attempt { kind, root, .. } = attempt;
         if steps.len() >= engine.options.limit || self.edits >= MAX_EDITS {
             attempt.roll_back(ir);
-            return Err(limit(engine, steps, root));
+            return Err(limit(engine, ir, steps, root));
         }
         if !is_conversion && self.loops.is_due(steps.len(), self.worklist.len()) && kind.pattern().is_some() {
             ir.undo(&mut attempt.edits);
@@ -163,7 +164,7 @@ fn endless(engine: &Engine, turn: &[Step], root: OpId) -> End {
     })
 }
 
-fn limit(engine: &Engine, steps: &[Step], root: OpId) -> End {
+fn limit(engine: &Engine, ir: &mut Ir, steps: &[Step], root: OpId) -> End {
     let mut tally = tally(&steps[steps.len().saturating_sub(RECENT_STEPS)..]);
     tally.sort_by(|_, a, _, b| b.cmp(a));
     let ids: Vec<_> = tally.into_keys().take(3).collect();
@@ -171,8 +172,14 @@ fn limit(engine: &Engine, steps: &[Step], root: OpId) -> End {
         true => format!("stopped at the limit of {}", count(steps.len(), "step")),
         false => format!("stopped at the limit of {MAX_EDITS} edits"),
     };
+    let would_fold = eval::IS_BUILT_IN && !engine.options.fold && eval::fold_op(ir, root).is_some();
+    let hint = if would_fold {
+        " at an op that could be folded; MLIR folds first, so switch folding on (`--fold`)"
+    } else {
+        ""
+    };
     blame(engine, EndKind::Limit, &ids, root, |names| match names {
         "" => reached.clone(),
-        names => format!("{reached}, with {names} still firing"),
+        names => format!("{reached}, with {names} still firing{hint}"),
     })
 }

@@ -73,15 +73,22 @@ impl Engine {
             all.iter().map(|it| it.missing.is_none() && !options.disabled.contains(&it.name)).collect();
         let merged =
             all.iter().zip(&enabled).filter(|(it, is_on)| **is_on && matches!(it.order, Order::DecisionTree { .. }));
+        let mut runners: Vec<_> = patterns.programs.iter().map(|program| program.clone().link(ir, dialects)).collect();
+        let candidates = |stage: Stage| {
+            let rewriter = &mut Rewriter::new(ir, dialects, OpId::default());
+            let order = patterns.in_order(&stage, |name| runners[stage.program].action(stage.index, name, rewriter));
+            Candidates::new(rewriter.ir, &patterns, stage, order, &enabled)
+        };
+        let stages = patterns.stages().into_iter().map(candidates).collect();
         Engine {
             dialects: dialects.clone(),
             options,
             dominance: Dominance::default(),
             skipped: Vec::new(),
             assumption: None,
-            runners: patterns.programs.iter().map(|program| program.clone().link(ir, dialects)).collect(),
+            runners,
             stage: 0,
-            stages: patterns.stages().into_iter().map(|it| Candidates::new(ir, &patterns, it, &enabled)).collect(),
+            stages,
             pending: Deferred::default(),
             spare: None,
             sound: FxHashSet::default(),

@@ -31,7 +31,11 @@ pub struct Pattern {
     /// Whether it has C++, whose lines can be [inspected](super::Timeline::inspect).
     pub has_lines: bool,
     pub(crate) root_name: Option<String>,
+    /// Whether it has no root name since it is for the ops with some trait or interface.
+    pub(crate) is_by_trait: bool,
     pub(crate) op_names: Vec<String>,
+    /// The ops that it declares to create.
+    pub(crate) generated_ops: Vec<String>,
     pub(crate) order: Order,
     /// Whether it runs only in the stages that name it, which may be none.
     pub(crate) is_staged: bool,
@@ -60,6 +64,10 @@ impl Pattern {
     /// The name of the op that the pattern is rooted at; `None` for any op.
     pub fn root_name(&self) -> Option<&str> {
         self.root_name.as_deref()
+    }
+
+    pub(super) fn is_for_any_op(&self) -> bool {
+        self.root_name.is_none() && !self.is_by_trait
     }
 
     /// The names of the ops that it matches, as far as they can be told without running it.
@@ -92,6 +100,11 @@ pub trait Runner {
         Ok(Legality::Unknown)
     }
 
+    /// What that target says of all ops of that name, if anything.
+    fn action(&mut self, _stage: usize, _name: &str, _rewriter: &mut Rewriter) -> Option<Action> {
+        None
+    }
+
     /// `input` as the type `ty`, made by the type converter of a pattern.
     fn materialize(
         &mut self,
@@ -114,6 +127,17 @@ pub enum Legality {
     Illegal,
     /// It is converted if it can be, and a partial conversion may leave it.
     Unknown,
+}
+
+/// What the target of a conversion says of a name of ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// All such ops stay.
+    Legal,
+    /// It decides for each op.
+    Dynamic,
+    /// All must go.
+    Illegal,
 }
 
 /// Which way a value is cast where converted and unconverted ops meet.

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::pattern::{Order, PatternId, Patterns};
+use super::legalization_order;
+use super::pattern::{Action, Order, PatternId, Patterns};
 use crate::ir::{Ir, Name, OpId};
 use crate::sort::Sort;
 use crate::source::Span;
@@ -72,8 +73,8 @@ impl Patterns {
         stages
     }
 
-    /// The patterns of `stage`, in the order in which MLIR tries them.
-    fn in_order(&self, stage: &Stage) -> Vec<PatternId> {
+    /// The patterns of `stage`, in the order in which MLIR tries them. `action` is that of its target.
+    pub(super) fn in_order(&self, stage: &Stage, action: impl FnMut(&str) -> Option<Action>) -> Vec<PatternId> {
         let first = self.all().iter().position(|pattern| pattern.program == stage.program).unwrap_or(0);
         let mut unstaged: Vec<_> = (0..self.all().len()).filter(|&id| !self[id].is_staged).collect();
         unstaged
@@ -87,9 +88,13 @@ impl Patterns {
             }
         }
         let mut order: Vec<_> = order.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        if stage.driver.is_conversion() {
+            legalization_order::sort(self, &mut order, action);
+            return order;
+        }
         order.order_by_key(|&id| {
             let is_merged = matches!(self[id].order, Order::DecisionTree { .. });
-            (Reverse(self[id].benefit), if is_merged { 2 } else { usize::from(self[id].root_name.is_none()) })
+            (Reverse(self[id].benefit), if is_merged { 2 } else { usize::from(self[id].is_for_any_op()) })
         });
         order
     }
@@ -104,13 +109,16 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    pub fn new(ir: &mut Ir, patterns: &Patterns, stage: Stage, enabled: &[bool]) -> Self {
-        let all = patterns.in_order(&stage);
+    pub fn new(ir: &mut Ir, patterns: &Patterns, stage: Stage, all: Vec<PatternId>, enabled: &[bool]) -> Self {
         let mut root_of = |id: PatternId| patterns[id].root_name().map(|name| ir.context.name(name));
         let rooted: Vec<_> = all.iter().filter(|&&id| enabled[id]).map(|&id| (id, root_of(id))).collect();
-        let at = |root| rooted.iter().filter(|it| it.1.is_none() || it.1 == root).map(|it| it.0).collect();
+        let at = |root| {
+            let ids = rooted.iter().filter(|it| it.1.is_none() || it.1 == root).map(|it| it.0).collect();
+            Rc::from(if stage.driver.is_conversion() { legalization_order::merged(patterns, ids) } else { ids })
+        };
         let by_root = rooted.iter().filter_map(|it| Some((it.1?, at(it.1)))).collect();
-        Candidates { stage, all, by_root, any_root: at(None) }
+        let any_root = at(None);
+        Candidates { stage, all, by_root, any_root }
     }
 
     pub fn at(&self, ir: &Ir, op: OpId) -> Rc<[PatternId]> {

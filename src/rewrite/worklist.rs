@@ -13,31 +13,26 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    /// Starts over with every op but the outermost, so that they pop in written order, or else in the reverse of
-    /// post-order. Gives those that have several blocks, the first one last.
+    /// Starts over with every op but the outermost, so that they pop in written order, or else from the last to the
+    /// first. Gives those that have several blocks, the first one last.
     pub fn fill(&mut self, ir: &Ir, is_top_down: bool) -> Vec<OpId> {
         self.places.clear();
         self.stack.clear();
-        let mut branching = Vec::new();
-        for op in ir.all_ops() {
-            let data = &ir[op];
-            if !data.regions().is_empty() && ir.blocks_of(op).nth(1).is_some() {
-                branching.push(op);
+        let mut ops: Vec<_> = ir.all_ops().collect();
+        ops.reverse();
+        let is_branching = |&op: &OpId| !ir[op].regions().is_empty() && ir.blocks_of(op).nth(1).is_some();
+        let branching = ops.iter().copied().filter(is_branching).collect();
+        if !is_top_down {
+            ops = ir.parts().iter().flat_map(|part| ir.walk_post_order(part.root)).collect();
+        }
+        for op in ops {
+            // MLIR adds the ops around an op with it, so going up, each lies just above the first op inside it.
+            let mut next = Some(op);
+            while let Some(op) = next.filter(|&op| ir[op].block().is_some() && !self.places.contains_key(op)) {
+                self.notify(Notice::Visit(op));
+                next = if is_top_down { None } else { ir.parent(op) };
             }
-            if data.block().is_some() {
-                self.stack.push(Some(op));
-            }
         }
-        if is_top_down {
-            self.stack.reverse();
-        } else {
-            self.stack = ir.parts().iter().flat_map(|part| ir.walk_post_order(part.root)).map(Some).collect();
-            self.stack.retain(|op| op.is_some_and(|op| ir[op].block().is_some()));
-        }
-        for (place, op) in self.stack.iter().flatten().enumerate() {
-            self.places.insert(*op, place as u32);
-        }
-        branching.reverse();
         branching
     }
 

@@ -246,3 +246,130 @@ fn an_array_has_its_length_and_an_empty_splat_its_value() {
         );
     }
 }
+
+/// What becomes of the only op of that name in `source` when `check` sets `holds`: `true`, `false`, or why it is not known.
+fn answer(source: &str, root: &str, helpers: &str, check: &str) -> String {
+    let pattern = format!(
+        "{helpers}
+         LogicalResult matchAndRewrite({root} op, PatternRewriter &rewriter) const override {{
+           if (op->hasAttr(\"holds\")) return failure();
+           {check}
+           rewriter.modifyOpInPlace(op, [&] {{ op->setAttr(\"holds\", rewriter.getBoolAttr(holds)); }});
+           return success();
+         }}"
+    );
+    let run = Run::new(source, &pattern).finished();
+    let marked = run.ir.all_ops().find_map(|op| run.ir.attr(op, "holds")).map(|attr| run.ir.context.attr_text(attr));
+    let skipped = run.timeline.skipped().first().map(|it| it.reason.clone());
+    marked.or(skipped).unwrap_or_else(|| run.missing() + &run.timeline.end().unwrap().message)
+}
+
+#[test]
+fn one_call_chooses_anew_for_other_arguments() {
+    let helpers = "
+        int kind(int) { return 1; }
+        int kind(int64_t) { return 2; }
+        int kind(ArrayRef<Type>) { return 3; }
+        int kind(ArrayRef<Attribute>) { return 4; }
+        int kind(IntegerAttr) { return 5; }
+        int kind(StringAttr) { return 6; }
+        int kind(std::pair<int, Type>) { return 7; }
+        int kind(std::pair<int, Attribute>) { return 8; }
+        template <typename T> int width(T *) { return sizeof(T); }";
+    for check in [
+        "bool holds = all(1, 2L, 1) == 121;",
+        "bool holds = all(SmallVector<Type>{type}, SmallVector<Attribute>{text}, SmallVector<Type>()) == 343;",
+        // A handle may be of a more derived class than it is seen as.
+        "bool holds = all(number, text, number) == 565;",
+        "bool holds = all(std::make_pair(1, type), std::make_pair(1, text)) == 78;",
+        "int16_t a; int64_t b; auto of = [](auto it) { return width(it); }; bool holds = of(&a) == 2 && of(&b) == 8;",
+    ] {
+        let check = format!(
+            "Type type = op.getType();
+             Attribute text = rewriter.getStringAttr(\"a\"), number = rewriter.getIndexAttr(1);
+             auto one = [](auto it) {{ return kind(it); }};
+             auto all = [&](auto... them) {{ int digits = 0; ((digits = 10 * digits + one(them)), ...); return digits; }};
+             {check}"
+        );
+        assert_eq!(answer(SOURCE, "arith::AndIOp", helpers, &check), "true", "{check}");
+    }
+}
+
+#[test]
+fn matchers_see_numbers_and_splats_of_their_own_kind() {
+    let matchers = "m_Zero m_NonZero m_One m_AnyZeroFloat m_PosZeroFloat m_NegZeroFloat m_OneFloat m_NaNFloat m_PosInfFloat m_NegInfFloat";
+    for (constant, expected) in [
+        ("0 : i8", "m_Zero"),
+        ("true", "m_NonZero m_One"),
+        ("dense<-1> : tensor<2xi8>", "m_NonZero"),
+        ("dense<[0, 1]> : tensor<2xi8>", ""),
+        ("0.0 : f32", "m_AnyZeroFloat m_PosZeroFloat"),
+        ("dense<-0.0> : vector<2xf16>", "m_AnyZeroFloat m_NegZeroFloat"),
+        ("1.0 : f64", "m_OneFloat"),
+        ("0x7FC00000 : f32", "m_NaNFloat"),
+        ("0x7F800000 : f32", "m_PosInfFloat"),
+        ("0xFF800000 : f32", "m_NegInfFloat"),
+    ] {
+        let source = format!(
+            "%0 = arith.constant {constant}\n\"toy.use\"(%0) : ({}) -> ()",
+            constant.split(" : ").nth(1).unwrap_or("i1")
+        );
+        let check = matchers.split(' ').map(|it| {
+            let wanted = expected.split(' ').any(|one| one == it);
+            format!(
+                "matchPattern(op.getResult(), {it}()) == {wanted} && matchPattern(op.getValue(), {it}()) == {wanted}"
+            )
+        });
+        let check = format!("bool holds = {};", check.collect::<Vec<_>>().join(" && "));
+        assert_eq!(answer(&source, "arith::ConstantOp", "", &check), "true", "{constant}");
+    }
+    let source = "%0 = arith.constant 7 : i32\n%1 = arith.andi %0, %0 : i32\n\"toy.use\"(%1) : (i32) -> ()";
+    let check = "APInt number; IntegerAttr integer; FloatAttr real;
+        bool holds = matchPattern(op, m_Op<arith::AndIOp>(m_ConstantInt(&number), m_Constant(&integer)))
+          && number == 7 && integer.getInt() == 7 && !matchPattern(op.getLhs(), m_Constant(&real)) && !real;";
+    assert_eq!(answer(source, "arith::AndIOp", "", check), "true");
+}
+
+#[test]
+fn effects_are_those_that_ods_declares_or_else_not_known() {
+    let store = "func.func @f(%m: memref<f32>, %x: f32) {\n memref.store %x, %m[] : memref<f32>\n return\n}";
+    let check = "auto effects = dyn_cast<MemoryEffectOpInterface>(op.getOperation()); bool holds = effects && !effects.hasNoEffect();";
+    assert_eq!(answer(store, "memref::StoreOp", "", check), "true");
+    let call = "func.func @f(%a: tensor<f32>) {\n %0 = stablehlo.custom_call @g(%a) : (tensor<f32>) -> tensor<f32>\n return\n}";
+    for check in ["bool holds = isMemoryEffectFree(op);", "bool holds = isOpTriviallyDead(op);"] {
+        let said = answer(call, "stablehlo::CustomCallOp", "", check);
+        assert_eq!(said, "asks for the effects of stablehlo.custom_call, which only its dialect's C++ knows");
+    }
+}
+
+#[test]
+fn a_zero_that_a_printer_leaves_out_is_read_and_made() {
+    let source = "func.func @f(%a: tensor<4x2xf32>, %i: tensor<1xi32>) -> tensor<2xf32> {
+      %0 = \"stablehlo.gather\"(%a, %i) {slice_sizes = array<i64: 1, 2>, dimension_numbers =
+        #stablehlo.gather<offset_dims = [0], collapsed_slice_dims = [0], start_index_map = [0]>} : (tensor<4x2xf32>, tensor<1xi32>) -> tensor<2xf32>
+      return %0 : tensor<2xf32>
+    }";
+    let check = "auto made = stablehlo::GatherDimensionNumbersAttr::get(op.getContext(), {0}, {0}, {}, {}, {0}, 0);
+        bool holds = op.getDimensionNumbers().getIndexVectorDim() == 0 && op.getDimensionNumbers() == made;";
+    assert_eq!(answer(source, "stablehlo::GatherOp", "", check), "true");
+}
+
+#[test]
+fn dialects_have_the_classes_that_their_headers_declare() {
+    for (class, name) in [
+        ("stablehlo::StablehloDialect", "stablehlo"),
+        ("mhlo::MhloDialect", "mhlo"),
+        ("TFL::TFLDialect", "tfl"),
+        ("TFL::TensorFlowLiteDialect", "tfl"),
+        ("tf_device::TensorFlowDeviceDialect", "tf_device"),
+    ] {
+        let check = format!("bool holds = {class}::getDialectNamespace() == \"{name}\";");
+        assert_eq!(answer(SOURCE, "arith::AndIOp", "", &check), "true", "{class}");
+    }
+}
+
+#[test]
+fn a_member_that_a_dialect_writes_by_hand_can_be_pasted() {
+    let member = "Value arith::AndIOp::getMask() { return getRhs(); }";
+    assert_eq!(answer(SOURCE, "arith::AndIOp", member, "bool holds = op.getMask() == op.getRhs();"), "true");
+}

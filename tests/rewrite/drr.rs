@@ -135,3 +135,48 @@ fn a_file_from_windows_reads_the_same() {
     let (text, _) = irscope::source::decode(text.replace('\n', "\r\n").into_bytes());
     assert_eq!(Run::new(SOURCE, &text).finished().trace(), "P arith.andi\n");
 }
+
+#[test]
+fn a_condition_on_an_attribute_runs_again_if_it_looks_at_the_ir() {
+    let source = "func.func @f(%x: i32, %y: i32) -> (i32, i32, i32) {
+      %0 = arith.addi %x, %x : i32
+      %1 = arith.addi %x, %y : i32
+      %2 = arith.addi %y, %y : i32
+      return %0, %1, %2 : i32, i32, i32
+    }";
+    for root in ["op0", "$_builder.getInsertionPoint()"] {
+        let patterns = format!(
+            r#"def Twice : Constraint<CPred<"$0 && {root}->getOperand(0) == {root}->getOperand(1)">>;
+               def : Pat<(Arith_AddIOp $a, $b, $flags), (replaceWithValue $a), [(Twice $flags)]>;"#
+        );
+        let run = Run::new(source, &(INCLUDES.to_owned() + &patterns)).finished();
+        assert!(run.text().contains("return %x, %1, %y"), "{root}: {}{}", run.text(), run.missing());
+    }
+}
+
+#[test]
+fn the_limit_says_when_folding_would_have_come_first() {
+    let source = "func.func @f(%x: i32) -> i32 {
+      %c = arith.constant 3 : i32
+      %0 = arith.subi %x, %c : i32
+      return %0 : i32
+    }";
+    // Each turn makes an op on constants that matches again.
+    let patterns = INCLUDES.to_owned()
+        + "def Again : Pat<(Arith_SubIOp $x, (Arith_ConstantOp:$c $_), $flags), (Arith_XOrIOp $x, (Arith_SubIOp $c, $c, $flags))>;";
+    let run = Run::with(source, &patterns, |options| options.limit = 20).finished();
+    expect!["stopped at the limit of 20 steps, with `Again` still firing at an op that could be folded; MLIR folds first, so switch folding on (`--fold`)"].assert_eq(&run.timeline.end().unwrap().message);
+    let run = Run::with(source, &patterns, |options| options.fold = true).finished();
+    assert_eq!(run.timeline.end().unwrap().kind, irscope::rewrite::EndKind::Done);
+}
+
+#[test]
+fn folding_leaves_an_op_that_its_dialect_does_not_fold() {
+    let source = r#"func.func @f(%a: tensor<3xf32>) -> tensor<3xf32> {
+      %z = "tfl.zeros_like"(%a) : (tensor<3xf32>) -> tensor<3xf32>
+      %0 = "tfl.maximum"(%a, %z) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
+      return %0 : tensor<3xf32>
+    }"#;
+    let patterns = "def Relu : Pat<(TFL_MaximumOp $x, (TFL_ZerosLikeOp $_)), (TFL_ReluOp $x)>;";
+    assert_eq!(Run::with(source, patterns, |options| options.fold = true).finished().trace(), "Relu tfl.maximum\n");
+}

@@ -123,6 +123,7 @@ fn a_table_imported_from_ods() {
           attrs length:i64
           traits ReadOnly
           arguments length:IntegerAttr/uint64_t/i64
+          implements MemoryEffectOpInterface
           requires buffer = toy::BufferType
           requires length = whole-number typed i64
           format $length attr-dict `:` type($buffer)

@@ -90,17 +90,15 @@ impl<H: Host> Machine<'_, H> {
             if let (true, Some(default)) = (index == arguments.len(), &parameter.default) {
                 arguments.push(self.eval(default)?);
             }
-            let ty = self.ty(&parameter.ty)?;
-            if let Some(argument) = arguments.get_mut(index) {
-                let value = std::mem::take(argument);
-                if self.leniency.is_some() {
-                    value.known()?;
-                }
-                *argument = if parameter.ty.is_reference && !parameter.ty.is_const {
-                    self.bind(value, &parameter.ty, &ty)?
-                } else {
-                    self.convert(value, &ty)?
-                };
+            let Some(argument) = arguments.get_mut(index) else { break };
+            if self.leniency.is_some() {
+                argument.known()?;
+            }
+            if parameter.ty.is_reference && !parameter.ty.is_const {
+                let ty = self.ty(&parameter.ty)?;
+                *argument = self.bind(std::mem::take(argument), &parameter.ty, &ty)?;
+            } else {
+                self.convert_in_place(argument, &parameter.ty)?;
             }
         }
         let types = overloads.map_or_else(Type::no_arguments, |it| it.arguments.clone());
@@ -110,17 +108,38 @@ impl<H: Host> Machine<'_, H> {
             types,
             class: overloads.and_then(|it| it.class),
         };
-        let result = match function.body {
+        let mut result = match function.body {
             Body::Library(native) => library::call(self, native, &mut call)?,
             Body::Host(native) => H::call(self, native, &mut call)?,
             _ => Value::Void,
         };
-        let returns = self.ty(&function.returns)?;
         if function.returns.is_reference {
-            self.bind(result, &function.returns, &returns)
-        } else {
-            self.convert(result, &returns)
+            return self.ty(&function.returns).and_then(|ty| self.bind(result, &function.returns, &ty));
         }
+        self.convert_in_place(&mut result, &function.returns).map(|()| result)
+    }
+
+    /// Makes `value` a copy of the type that is `written`. Most need no work, which is told without moving them.
+    #[inline]
+    fn convert_in_place(&mut self, value: &mut Value, written: &TypeExpr) -> Result<()> {
+        if let Value::Ref(place) = value {
+            *value = place.get()?;
+        }
+        let is_done = self.known_type(written, |ty| match (&mut *value, ty) {
+            (Value::Handle(handle), &Type::Class(class))
+                if handle.class == class || handle.class == ClassId::default() =>
+            {
+                handle.class = class;
+                true
+            }
+            (_, Type::Auto) | (Value::Bool(_), Type::Bool) | (Value::Status(_), Type::Status) => true,
+            _ => false,
+        });
+        if is_done != Some(true) {
+            let ty = self.ty(written)?;
+            *value = self.convert_to(std::mem::take(value), &ty)?;
+        }
+        Ok(())
     }
 
     fn run_body(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
@@ -158,12 +177,16 @@ impl<H: Host> Machine<'_, H> {
                 let items = bound.collect::<Result<Vec<_>>>()?;
                 Value::aggregate(Type::Pack(items.iter().map(|_| Type::Auto).collect()), items)
             } else {
-                let argument = match (arguments.next(), &parameter.default) {
+                let mut argument = match (arguments.next(), &parameter.default) {
                     (None, Some(default)) => self.eval(default)?,
                     (argument, _) => argument.unwrap_or_default(),
                 };
-                let ty = self.parameter_type(&parameter.ty)?;
-                self.bind(argument, &parameter.ty, &ty)?
+                if parameter.ty.is_reference || self.leniency.is_some() {
+                    let ty = self.parameter_type(&parameter.ty)?;
+                    self.bind(argument, &parameter.ty, &ty)?
+                } else {
+                    self.convert_in_place(&mut argument, &parameter.ty).map(|()| argument)?
+                }
             };
             self.declare(parameter.name, parameter.span, value);
         }

@@ -44,6 +44,7 @@ impl<H: Host> Machine<'_, H> {
             fields,
             missing: None,
             pointee: Default::default(),
+            has_operator_bool: Default::default(),
         };
         let outside = program.scope(definition.scope).parent.unwrap_or_default();
         let environment = program.environment(outside, definition.file, None, class.environment.bindings.clone());

@@ -281,6 +281,14 @@ impl<H: Host> Machine<'_, H> {
         ))
     }
 
+    fn has_operator_bool(&mut self, class: ClassId) -> bool {
+        let layout = self.layout(class);
+        let known = layout.has_operator_bool.get().copied();
+        let has = known
+            .unwrap_or_else(|| matches!(self.user_conversion(&Handle::null(class).into(), &Type::Bool), Some((0, _))));
+        *layout.has_operator_bool.get_or_init(|| has)
+    }
+
     /// `value` where a condition is wanted.
     pub(super) fn truth(&mut self, value: &Value) -> Result<bool> {
         match value {
@@ -289,6 +297,7 @@ impl<H: Host> Machine<'_, H> {
             Value::Missing(_) => value.known().map(|_| false),
             Value::Null => Ok(false),
             Value::Handle(handle) if handle.is_null => Ok(false),
+            Value::Handle(handle) if handle.sort != 0 && !self.has_operator_bool(handle.class) => Ok(true),
             Value::Pointer(_) | Value::Callable(_) | Value::Iterator(_) | Value::String(_) => Ok(true),
             _ if let Some(number) = value.as_f64() => Ok(number != 0.0),
             _ if value.container() == Some(Container::Optional) => Ok(!value.items().is_empty()),

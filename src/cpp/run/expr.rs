@@ -15,7 +15,8 @@ use crate::source::Span;
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
-        self.operand(expr)?.load().at(expr.span)
+        let value = self.operand(expr);
+        if let Ok(Value::Ref(place)) = &value { place.get().at(expr.span) } else { value }
     }
 
     /// The value of `expr`, which is a [`Value::Ref`] if it is an lvalue.
@@ -23,7 +24,11 @@ impl<H: Host> Machine<'_, H> {
         if let (ExprKind::Local(name), None) = (&expr.kind, self.frame.pack_index)
             && let Some(local) = self.local(*name)
         {
-            return Ok(local.value.clone());
+            return Ok(if let Value::Ref(place) = &local.value {
+                Value::Ref(place.clone())
+            } else {
+                local.value.clone()
+            });
         }
         self.nested(|machine| machine.evaluate(expr)).at(expr.span)
     }
@@ -94,7 +99,7 @@ impl<H: Host> Machine<'_, H> {
             _ => {
                 let decisions = self.decision_count();
                 let value = self.eval(expr)?;
-                let holds = self.truth(&value).at(expr.span)?;
+                let holds = if let Value::Bool(holds) = value { holds } else { self.truth(&value).at(expr.span)? };
                 self.note_test(expr, &value, decisions);
                 Ok(holds)
             }
@@ -108,10 +113,7 @@ impl<H: Host> Machine<'_, H> {
                 ExprKind::Expansion(pattern, names) => {
                     self.for_each_in_pack(names, |machine| machine.operand(pattern).map(|it| values.push(it)))?
                 }
-                _ => {
-                    let value = self.operand(argument);
-                    values.push(self.or_missing(value)?);
-                }
+                _ => values.push(self.operand(argument).or_else(|stop| self.or_missing(Err(stop)))?),
             }
         }
         Ok(values)

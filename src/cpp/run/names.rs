@@ -356,16 +356,19 @@ impl<H: Host> Machine<'_, H> {
         Ok(self.convert_to(value, &Type::Int(IntType::LONG))?.integer().map_or(0, |it| it.0))
     }
 
-    #[inline]
-    pub fn ty(&mut self, ty: &TypeExpr) -> Result<Type> {
-        let environment = self.frame.environment.id;
-        match &*ty.cache.borrow() {
-            Some((id, known)) if *id == environment && self.frame.pack_index.is_none() => return Ok(known.clone()),
-            _ => {}
-        }
-        self.work_out(ty)
+    pub fn ty(&mut self, written: &TypeExpr) -> Result<Type> {
+        self.known_type(written, Type::clone).map_or_else(|| self.work_out(written), Ok)
     }
 
+    /// Runs `look` on the type that is `written`, if that has been worked out here before.
+    #[inline]
+    pub(super) fn known_type<T>(&self, written: &TypeExpr, look: impl FnOnce(&Type) -> T) -> Option<T> {
+        let cache = written.cache.borrow();
+        let (environment, ty) = cache.as_ref()?;
+        (*environment == self.frame.environment.id && self.frame.pack_index.is_none()).then(|| look(ty))
+    }
+
+    #[inline(never)]
     fn work_out(&mut self, written: &TypeExpr) -> Result<Type> {
         let ty = self.without_cache(written)?;
         if matches!(written.kind, TypeKind::Builtin(_)) || written.path().is_some_and(|path| self.is_stable(path)) {

@@ -51,7 +51,12 @@ pub(super) fn fields(
     for (name, attr) in arguments.iter().filter(|(_, attr)| attr.int("isOptional") != 0) {
         out.extend(default_text(*attr).map(|default| format!("  fallback {name} = {default}\n")));
     }
-    let names: BTreeSet<_> = traits.iter().filter_map(|record| trait_name(*record)).collect();
+    let mut names: BTreeSet<_> = traits.iter().filter_map(|record| trait_name(*record)).collect();
+    // mlir-tblgen adds the interface for effects that stand at an operand or a result.
+    let variables = ["arguments", "results"].into_iter().flat_map(|dag| op.dag(dag));
+    if variables.flat_map(|(variable, _)| variable.records("decorators")).any(|it| it.is("MemoryEffect")) {
+        names.insert("MemoryEffectOpInterface".into());
+    }
     out + &field("infer", inference(op, arguments, &names, constraints)) + &field("implements", names)
 }
 

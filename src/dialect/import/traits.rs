@@ -91,9 +91,8 @@ pub(super) fn flatten(op: Record<'_>) -> Vec<Record<'_>> {
 fn effects(op: Record, traits: &[Record], is_recursive: bool) -> Option<&'static str> {
     let declared: Vec<_> =
         traits.iter().filter(|record| record.text("trait").contains("MemoryEffectOpInterface")).collect();
-    // Effects that C++ computes are unknown.
     if declared.iter().any(|record| !record.is("SideEffectsTraitBase") || record.flaw().is_some()) {
-        return None;
+        return Some("ComputedEffects");
     }
     let decorators =
         |dag| op.dag(dag).flat_map(|(variable, _)| variable.records("decorators")).filter(|d| d.is("MemoryEffect"));

@@ -146,7 +146,9 @@ impl Generator<'_> {
             Content::Parameters { name, syntax, parameters } => {
                 let format = match syntax {
                     _ if parameters.is_empty() => "",
-                    ParameterSyntax::Keyed => "let assemblyFormat = \"`<` struct(params) `>`\";",
+                    ParameterSyntax::Keyed | ParameterSyntax::Sparse => {
+                        "let assemblyFormat = \"`<` struct(params) `>`\";"
+                    }
                     ParameterSyntax::Ordered => "let assemblyFormat = \"`<` params `>`\";",
                     ParameterSyntax::Custom => "let hasCustomAssemblyFormat = true;",
                 };

@@ -309,9 +309,15 @@ fn inferred_types(ir: &mut crate::ir::Ir, def: &OpDef, new: &NewOp) -> Option<Ve
             .find_map(|it| ir.context.type_of(it.value));
         value.filter(|_| def.has(Trait::ConstantLike) && def.results.len() == 1).map(|ty| vec![ty])
     };
+    // The usual constant, for which the rules need not be followed one by one.
+    let is_as_its_value = matches!((&def.type_rules[..], &def.attrs[..]), ([TypeRule::Same(_)], [_]))
+        && def.operands.is_empty()
+        && def.inference.is_none()
+        && new.attributes == AttrId::EMPTY_DICT;
     def.results
         .is_empty()
         .then(Vec::new)
+        .or_else(|| of_constant(ir).filter(|_| is_as_its_value))
         .or_else(|| syntax::infer_result_types(ir, def, new))
         .or_else(|| of_constant(ir))
 }

@@ -28,7 +28,7 @@ fn is_text(context: &Context, attr: AttrId, start: &str) -> bool {
     matches!(&context[attr], Attr::Opaque { text, .. } if text.0.starts_with(start))
 }
 
-fn is_dense(context: &Context, attr: AttrId) -> bool {
+pub(super) fn is_dense(context: &Context, attr: AttrId) -> bool {
     matches!(context[attr], Attr::Dense { .. }) || is_text(context, attr, "dense<")
 }
 
@@ -40,7 +40,7 @@ fn is_integer(ty: &Type) -> bool {
     matches!(ty, Type::Integer { .. } | Type::Index)
 }
 
-fn is_splat(context: &Context, attr: AttrId) -> bool {
+pub(super) fn is_splat(context: &Context, attr: AttrId) -> bool {
     let is_one = |text: &str| !text.contains(['[', '"']);
     context
         .elements(attr)
@@ -189,7 +189,12 @@ fn has_trait(api: &Api, op: OpId, name: &str) -> Result<bool> {
     let flag = CORE_TRAITS.iter().find(|it| it.0 == name).and_then(|it| it.1);
     match def.zip(flag) {
         _ if let Some(def) = def.filter(|_| api.library.catalog.op_class(op).is_some()) => {
-            Ok(def.implements.iter().any(|own| own == name))
+            let is_listed = def.implements.iter().any(|own| own == name);
+            // mlir-tblgen adds it where it can infer the types, by rules that the tables have only in part.
+            if !is_listed && name == "InferTypeOpInterface" && super::can_infer(def) && !def.results.is_empty() {
+                return unsupported(format!("asks whether {op} has `{name}`, which no table says"));
+            }
+            Ok(is_listed)
         }
         Some((def, flag)) => Ok(def.has(flag)),
         None => unsupported(format!("asks whether {op} has `{name}`, which no table says")),

@@ -114,7 +114,9 @@ impl Catalog {
     }
 
     fn add_dialect(&mut self, builder: &mut Builder, dialects: &Dialects, classes: &Classes, functions: &mut String) {
-        self.add(builder, &classes.class, &["Dialect"], Tag::Dialect(classes.dialect.clone()));
+        for class in [&classes.class].into_iter().chain(&classes.aliases) {
+            self.add(builder, class, &["Dialect"], Tag::Dialect(classes.dialect.clone()));
+        }
         for op in &classes.ops {
             let name: Rc<str> = op.op.as_str().into();
             let implements = dialects.op(&name).map_or(&[][..], |def| &def.implements).iter().map(String::as_str);

@@ -203,7 +203,10 @@ impl<'r> Machine<'_, Api<'r, '_>> {
         let mut written = Vec::new();
         for ((key, _), argument) in parameters.iter().zip(arguments) {
             match (self.parameter_text(argument)?, syntax) {
-                (Some(text), ParameterSyntax::Keyed) => written.push(format!("{} = {text}", snake_case(key))),
+                (Some(text), ParameterSyntax::Sparse) if text == "0" => {}
+                (Some(text), ParameterSyntax::Keyed | ParameterSyntax::Sparse) => {
+                    written.push(format!("{} = {text}", snake_case(key)))
+                }
                 (Some(text), _) => written.push(text.trim_matches(['[', ']']).to_owned()),
                 (None, _) => {}
             }
@@ -246,7 +249,9 @@ pub(super) fn parameter(machine: &mut Machine<Api>, name: Symbol, call: &Call) -
     Some(machine.type_named(&declared[index].1).and_then(|ty| match found {
         Some(value) => machine.parameter_value(&value, &ty),
         // What is left out is empty, or zero where a dialect's own parser reads it.
-        None if *syntax == ParameterSyntax::Custom || !matches!(ty, Type::Int(_) | Type::Bool) => {
+        None if matches!(syntax, ParameterSyntax::Custom | ParameterSyntax::Sparse)
+            || !matches!(ty, Type::Int(_) | Type::Bool) =>
+        {
             machine.construct(&ty, Vec::new())
         }
         None => unsupported(format!("needs the default of `{}`", declared[index].0)),

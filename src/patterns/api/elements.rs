@@ -1,6 +1,7 @@
 //! Dense constants.
 
 use super::Api;
+use super::casts::{is_dense, is_splat};
 use super::handles::Sort;
 use super::native::{Lacking, Written};
 use super::numbers::{number_of, number_value};
@@ -80,6 +81,20 @@ fn values(machine: &mut Machine<Api>, attr: AttrId, wanted: &cpp::Type, most: us
         numbers.into_iter().map(|number| element_as(machine, number, element, wanted)).collect::<Result<Vec<_>>>()?;
     items.resize(count, items.first().cloned().unwrap_or_default());
     Ok(Value::aggregate(cpp::Type::Container(cpp::Container::View, wanted.clone().into()), items))
+}
+
+/// A number, or the one that a constant repeats, with its type.
+pub(super) fn scalar(context: &Context, attr: AttrId) -> Result<Option<(Number, TypeId)>> {
+    if let Attr::Number(number, ty) = context[attr] {
+        return Ok(Some((number, ty)));
+    }
+    let is_number = |ty: &TypeId| matches!(context[*ty], Type::Integer { .. } | Type::Index | Type::Float(_));
+    match context.type_of(attr).map(|ty| context.element_type(ty)).filter(is_number) {
+        Some(ty) if is_dense(context, attr) && is_splat(context, attr) => {
+            Ok(elements(context, attr)?.stored().next().map(|number| (number, ty)))
+        }
+        _ => Ok(None),
+    }
 }
 
 fn complex_values(

@@ -17,6 +17,7 @@ mod definitions;
 mod elements;
 mod handles;
 mod library;
+mod matchers;
 mod numbers;
 mod ops;
 mod pass_options;

@@ -26,7 +26,7 @@ pub(super) static ALL: LazyLock<Vec<Native>> = LazyLock::new(|| {
     use super::*;
     let tables = [ops::NATIVES, blocks::NATIVES, rewriter::NATIVES, build::NATIVES, casts::NATIVES, types::NATIVES];
     let more = [attributes::NATIVES, elements::NATIVES, definitions::NATIVES, numbers::NATIVES, affine::NATIVES];
-    [&tables[..], &more, &[registry::NATIVES, run::NATIVES]].concat().concat()
+    [&tables[..], &more, &[matchers::NATIVES, registry::NATIVES, run::NATIVES]].concat().concat()
 });
 
 pub(super) trait Argument: Sized {

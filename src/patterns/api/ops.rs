@@ -75,7 +75,7 @@ fn owner(ir: &Ir, value: ValueId) -> Option<OpId> {
 }
 
 /// A step shows the ops that were reached this way as those that it has matched.
-fn defining_op(Api { rewriter, run, .. }: &mut Api, value: ValueId) -> Option<OpId> {
+pub(super) fn defining_op(Api { rewriter, run, .. }: &mut Api, value: ValueId) -> Option<OpId> {
     let op = rewriter.ir[value].defining_op()?;
     if !rewriter.created().contains(&op) && run.matched < MOST_MATCHED {
         run.matched += 1;
@@ -129,13 +129,37 @@ fn walk(machine: &mut Machine<Api>, roots: &[OpId], callback: &Value, is_pre_ord
     Ok(false)
 }
 
-fn is_pure(machine: &Machine<Api>, op: OpId) -> Result<bool> {
-    let dialects = machine.host.rewriter.dialects;
-    let name = machine.ir().op_name(op);
-    if dialects.op(name).is_none() {
-        return unsupported(format!("asks for the effects of {name}, which no table describes"));
+/// The effects of `op`, unless they depend on what irscope does not know.
+fn known_effects(machine: &Machine<Api>, op: OpId) -> Result<Effects> {
+    let (ir, dialects) = (machine.ir(), machine.host.rewriter.dialects);
+    let found = effects(ir, dialects, op);
+    let is_recursive = dialects.op_has(ir.op_name(op), Trait::RecursiveEffects);
+    for inner in ir.walk(op).take(if is_recursive { usize::MAX } else { 1 }).filter(|_| found == Effects::Any) {
+        let name = ir.op_name(inner);
+        let why = match dialects.op(name) {
+            None => "no table describes",
+            Some(def)
+                if def.has(Trait::ComputedEffects)
+                    && effects(ir, dialects, inner) == Effects::Any
+                    && def.writes.is_empty()
+                    && !def.has(Trait::PureOnTensors) =>
+            {
+                "only its dialect's C++ knows"
+            }
+            _ => continue,
+        };
+        return unsupported(format!("asks for the effects of {name}, which {why}"));
     }
-    Ok(effects(machine.ir(), dialects, op) == Effects::Pure)
+    Ok(found)
+}
+
+fn is_trivially_dead(machine: &Machine<Api>, op: OpId) -> Result<bool> {
+    let ir = machine.ir();
+    let is_unused = ir[op].results().iter().all(|&result| !ir[result].has_uses());
+    if is_unused && machine.host.rewriter.dialects.op(ir.op_name(op)).is_some() {
+        known_effects(machine, op)?;
+    }
+    Ok(is_dead(ir, machine.host.rewriter.dialects, op))
 }
 
 natives! {
@@ -193,9 +217,8 @@ natives! {
         m.host.rewriter.set_attr(op, &name, value)?
     };
     "bool Operation::isRegistered()" => |m, op: OpId| m.host.rewriter.dialects.op(m.ir().op_name(op)).is_some();
-    "Attribute __constant(Operation *op)" => |m, op: OpId| m.constant_of(op)?;
-    "bool isMemoryEffectFree(Operation *op)" => |m, op: OpId| is_pure(m, op)?;
-    "bool isOpTriviallyDead(Operation *op)" => |m, op: OpId| is_dead(m.ir(), m.host.rewriter.dialects, op);
+    "bool isMemoryEffectFree(Operation *op)" => |m, op: OpId| known_effects(m, op)? == Effects::Pure;
+    "bool isOpTriviallyDead(Operation *op)" => |m, op: OpId| is_trivially_dead(m, op)?;
     "Operation *__lookup_symbol(Operation *holder, StringRef name)" => |m, holder: OpId, name: Rc<str>| {
         let ir = m.ir();
         ir.blocks_of(holder).flat_map(|block| ir.ops_in(block)).find(|&op| crate::analysis::symbol_name(ir, op) == Some(&name))
@@ -218,9 +241,6 @@ natives! {
         m.host.rewriter.set_type(value, ty)?
     };
     "Operation *Value::getDefiningOp()" => |m, value: ValueId| defining_op(&mut m.host, value);
-    "Attribute __constant_of(Value value)" => |m, value: ValueId| {
-        defining_op(&mut m.host, value).map(|op| m.constant_of(op)).transpose()?.flatten()
-    };
     "Location Value::getLoc()" => |m, value: ValueId| {
         m.location_of(m.ir()[value].defining_op().map_or(m.ir()[value].location(), |op| m.ir()[op].location()))
     };

@@ -61,6 +61,7 @@ fn pattern(machine: &mut Vm, instance: &Instance, rank: usize, files: &Files) ->
         Some(root) => root.as_str().filter(|root| !root.is_empty()).map(str::to_owned),
         None => instance.function.as_ref().and_then(|function| root_of(machine, function)),
     };
+    let generated = field(machine, "__generated_ops").unwrap_or_default();
     let whole = function.map_or(instance.span, |function| function.whole);
     let pattern = Pattern {
         name,
@@ -71,6 +72,8 @@ fn pattern(machine: &mut Vm, instance: &Instance, rank: usize, files: &Files) ->
             .map_or(1, |it| it.0.min(u16::MAX.into()) as u16),
         op_names: root_name.iter().cloned().collect(),
         root_name,
+        is_by_trait: matches!(field(machine, "__is_by_trait"), Some(Value::Bool(true))),
+        generated_ops: generated.items().iter().filter_map(Value::as_str).map(str::to_owned).collect(),
         order: Order::Added { rank },
         is_staged: instance.is_staged,
         ..Pattern::default()

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::setup::Setup;
-use crate::cpp::{Lvalue, NOWHERE, Result, Runtime, Symbol, Value, symbol};
+use super::setup::{Instance, Setup};
+use crate::cpp::{ClassId, Handle, Lvalue, NOWHERE, Result, Runtime, Symbol, Value, symbol, unsupported};
 use crate::dialect::Dialects;
 use crate::ir::{Ir, TypeId, ValueId};
 use crate::patterns::api::{Library, Vm};
 use crate::rewrite::{
-    Explanation, Failure, Legality, LineOf, Materialization, Member, Mismatch, Program, Rewriter, Runner,
+    Action, Explanation, Failure, Legality, LineOf, Materialization, Member, Mismatch, Program, Rewriter, Runner,
 };
 use crate::source::{File, Files};
 
@@ -24,14 +24,24 @@ struct Linked {
     compiled: Rc<Compiled>,
     /// Made again for each IR, since a pattern may keep types and attributes.
     setup: Setup,
+    /// For each instance, the class of the ops that it is for.
+    sources: Vec<Result<ClassId>>,
 }
 
 impl Program for Compiled {
     fn link(self: Rc<Self>, ir: &mut Ir, dialects: &Dialects) -> Box<dyn Runner> {
         let mut rewriter = Rewriter::new(ir, dialects, Default::default());
         let setup = Setup::run(&mut self.library.machine(&mut rewriter), &self.file);
-        Box::new(Linked { compiled: self, setup })
+        let mut machine = self.library.machine(&mut rewriter);
+        let sources = setup.instances.iter().map(|instance| source(&mut machine, instance)).collect();
+        drop(machine);
+        Box::new(Linked { compiled: self, setup, sources })
     }
+}
+
+fn source(machine: &mut Vm, instance: &Instance) -> Result<ClassId> {
+    let null = call(machine, &instance.object.clone()?, symbol!("__source"), Vec::new())?;
+    null.handle().map_or_else(|| unsupported("is for a class of ops that is not defined"), |null| Ok(null.class))
 }
 
 fn call(machine: &mut Vm, object: &Value, name: Symbol, arguments: Vec<Value>) -> Result<Value> {
@@ -57,12 +67,17 @@ impl Linked {
     }
 
     /// `None` if the pattern is not for such an op, and otherwise whether it has succeeded.
-    fn attempt(machine: &mut Vm, object: &Value) -> Result<Option<bool>> {
-        let op = root(machine)?;
-        if !matches!(call(machine, object, symbol!("__is_for"), vec![op.clone()])?, Value::Bool(true)) {
+    fn attempt(&self, machine: &mut Vm, index: usize, object: &Value) -> Result<Option<bool>> {
+        let class = self.sources[index].clone()?;
+        let op = Handle { class, ..Value::from(machine.host.rewriter.root()).handle().unwrap_or_default() };
+        if !machine.is_instance(op, class)? {
             return Ok(None);
         }
-        let status = call(machine, object, symbol!("__run"), vec![op, machine.rewriter_value()])?;
+        let (name, op) = match machine.methods(self.setup.instances[index].class, symbol!("__run")).candidates[..] {
+            [] => (symbol!("matchAndRewrite"), op.into()),
+            _ => (symbol!("__run"), root(machine)?),
+        };
+        let status = call(machine, object, name, vec![op, machine.rewriter_value()])?;
         let has_succeeded = matches!(status, Value::Status(true));
         machine.check_contract(has_succeeded).map(|()| Some(has_succeeded))
     }
@@ -98,7 +113,7 @@ impl Linked {
 impl Runner for Linked {
     fn match_and_rewrite(&mut self, index: usize, rewriter: &mut Rewriter) -> std::result::Result<(), Failure> {
         let object = self.object(index).ok_or(Failure::NoMatch)?;
-        match Self::attempt(&mut self.compiled.library.machine(rewriter), &object)? {
+        match self.attempt(&mut self.compiled.library.machine(rewriter), index, &object)? {
             Some(true) => Ok(()),
             _ => Err(Failure::NoMatch),
         }
@@ -108,7 +123,7 @@ impl Runner for Linked {
         let Some(object) = self.object(index) else { return Explanation::default() };
         let mut machine = self.compiled.library.machine(rewriter);
         machine.start_explaining();
-        let outcome = Self::attempt(&mut machine, &object);
+        let outcome = self.attempt(&mut machine, index, &object);
         let mut explanation = machine.host.run.explanation.take().unwrap_or_default();
         if let Ok(has_run @ (None | Some(false))) = outcome {
             explanation.mismatch = Some(self.mismatch(&machine, index, has_run.is_some()));
@@ -157,6 +172,17 @@ impl Runner for Linked {
             }
         }
         Ok(legality)
+    }
+
+    fn action(&mut self, stage: usize, name: &str, rewriter: &mut Rewriter) -> Option<Action> {
+        let applied = self.setup.stages.get(stage)?;
+        let machine = &mut self.compiled.library.machine(rewriter);
+        let said = applied.target.clone().map(Value::Ref);
+        let said = said.and_then(|target| call(machine, &target, symbol!("__action"), vec![name.into()]).ok());
+        // As the prelude numbers them.
+        let numbered = |(number, _)| [Action::Legal, Action::Dynamic, Action::Illegal].get(number as usize).copied();
+        let action = said.and_then(|said| said.items().first()?.integer()).and_then(numbered);
+        action.or(applied.is_assumed.then_some(Action::Dynamic))
     }
 
     fn materialize(

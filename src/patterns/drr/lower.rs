@@ -88,6 +88,7 @@ impl<'l, 'r, 'a, 't> Lowerer<'l, 'r, 'a, 't> {
         let constraints =
             self.dags("constraints")?.into_iter().map(|dag| self.constraint(dag)).collect::<Lowered<Vec<_>>>()?;
         let (results, first_replacement) = self.result_patterns(root.args("results").len())?;
+        results.iter().for_each(|result| result.list_ops(&mut pattern.generated_ops));
         let supplemental =
             self.dags("supplementalPatterns")?.into_iter().map(|dag| self.build(dag, None)).collect::<Lowered<_>>()?;
         let Lowerer { symbols, equalities, checks, lack, .. } = self;

@@ -1,14 +1,17 @@
 //! Matches a rule at an op.
 
 use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::code::{Given, Memo, SnippetId, Snippets};
 use super::explain::Miss;
 use super::rule::*;
 use crate::cpp::{Lvalue, Result, Runtime, Stop, Type, Value, unsupported};
 use crate::dialect::classes::Presence;
-use crate::dialect::{Arity, OpDef};
-use crate::ir::{AttrId, OpId, TypeId, Use, ValueId};
+use crate::dialect::{Arity, OpDef, Row};
+use crate::ir::{AttrId, Name, OpId, TypeId, Use, ValueId};
 use crate::patterns::api::{Vm, attr_class};
 use crate::source::Span;
 
@@ -25,6 +28,9 @@ pub(super) enum Bound<'r> {
     Attr(Option<AttrId>, &'r str),
     Native(Value),
 }
+
+/// The rows of the ops that are matched, which an interned name finds sooner than a text does.
+pub(super) type Rows = FxHashMap<Name, Arc<Row>>;
 
 pub(super) enum Halt<'r> {
     Miss(Miss<'r>),
@@ -43,7 +49,8 @@ pub(super) struct Attempt<'m, 'r, 'a> {
     pub machine: &'m mut Vm<'r, 'a>,
     pub snippets: &'r Snippets,
     pub rule: &'r Rule,
-    pub memo: &'m mut Memo,
+    rows: &'r Rows,
+    memo: &'m mut Memo,
     pub bound: Vec<Bound<'r>>,
     /// The root, and then each op after those that feed it.
     pub ops: Vec<OpId>,
@@ -51,9 +58,16 @@ pub(super) struct Attempt<'m, 'r, 'a> {
 }
 
 impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
-    pub fn new(machine: &'m mut Vm<'r, 'a>, snippets: &'r Snippets, rule: &'r Rule, memo: &'m mut Memo) -> Self {
-        let ops = vec![machine.host.rewriter.root()];
-        Attempt { machine, snippets, rule, memo, bound: vec![Bound::Nothing; rule.symbols.len()], ops, passed: 0 }
+    pub fn new(
+        machine: &'m mut Vm<'r, 'a>,
+        snippets: &'r Snippets,
+        rule: &'r Rule,
+        rows: &'r Rows,
+        memo: &'m mut Memo,
+    ) -> Self {
+        let mut ops = Vec::with_capacity(4);
+        ops.push(machine.host.rewriter.root());
+        Attempt { machine, snippets, rule, rows, memo, bound: vec![Bound::Nothing; rule.symbols.len()], ops, passed: 0 }
     }
 
     pub fn matches(&mut self) -> Matched<'r> {
@@ -76,6 +90,9 @@ impl<'m, 'r, 'a: 'r> Attempt<'m, 'r, 'a> {
     }
 
     pub fn def(&self, op: OpId) -> Result<&'r OpDef> {
+        if let Some(def) = self.rows.get(&self.machine.ir()[op].name()).and_then(|row| row.def()) {
+            return Ok(def);
+        }
         let name = self.machine.ir().op_name(op);
         self.machine
             .host

@@ -103,7 +103,8 @@ pub(super) fn compile(file: &File, records: &Records, library: &Rc<Library>, all
     }
     drop(machine);
     all.report(diagnostics);
-    let compiled = runner::Compiled { library: library.clone(), rules, snippets, files: all.files.clone() };
+    let op_names = patterns.iter().flat_map(|pattern| &pattern.op_names).cloned().collect();
+    let compiled = runner::Compiled { library: library.clone(), rules, op_names, snippets, files: all.files.clone() };
     all.add(Rc::new(compiled), patterns);
 }
 
@@ -129,10 +130,9 @@ fn describe(record: Record, places: &Places, all: &Patterns) -> Pattern {
 
 /// The order of records by name, in which a run of digits counts as its number.
 fn compare_numeric(a: &str, b: &str) -> Ordering {
-    let runs = |name: &'_ str| {
+    fn runs(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-        runs.map(|run| (if run[0].is_ascii_digit() { b'0' } else { run[0] }, run.len(), run.to_vec()))
-            .collect::<Vec<_>>()
-    };
-    runs(a).cmp(&runs(b))
+        runs.map(|run| (if run[0].is_ascii_digit() { b'0' } else { run[0] }, run.len(), run))
+    }
+    runs(a).cmp(runs(b))
 }

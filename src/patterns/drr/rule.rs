@@ -130,3 +130,18 @@ pub(super) enum Located {
     Named(Rc<str>),
     Of(Reference),
 }
+
+impl Build {
+    /// Adds the names of the ops that it makes, but for those that C++ does.
+    pub fn list_ops(&self, names: &mut Vec<String>) {
+        match self {
+            Build::Symbol(_) | Build::Constant(..) => {}
+            Build::Op(op) => {
+                names.push(op.name.to_string());
+                op.arguments.iter().for_each(|argument| argument.1.list_ops(names));
+            }
+            Build::Native(call) => call.arguments.iter().for_each(|argument| argument.list_ops(names)),
+            Build::Variadic(items) => items.iter().for_each(|item| item.list_ops(names)),
+        }
+    }
+}

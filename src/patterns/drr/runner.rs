@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::code::{Memo, Snippets};
-use super::matcher::{Attempt, Halt};
+use super::matcher::{Attempt, Halt, Rows};
 use super::rule::Rule;
 use crate::dialect::Dialects;
 use crate::ir::Ir;
@@ -15,18 +17,23 @@ pub(super) struct Compiled {
     pub library: Rc<Library>,
     /// `None` for a pattern that cannot run.
     pub rules: Vec<Option<Rule>>,
+    /// Of the ops that the rules match.
+    pub op_names: FxHashSet<String>,
     pub snippets: Snippets,
     pub files: Files,
 }
 
 struct Linked {
     compiled: Rc<Compiled>,
+    rows: Rows,
     memo: Memo,
 }
 
 impl Program for Compiled {
-    fn link(self: Rc<Self>, _: &mut Ir, _: &Dialects) -> Box<dyn Runner> {
-        Box::new(Linked { compiled: self, memo: Memo::default() })
+    fn link(self: Rc<Self>, ir: &mut Ir, dialects: &Dialects) -> Box<dyn Runner> {
+        let row = |name: &String| Some((ir.context.name(name), dialects.row(name)?.clone()));
+        let rows = self.op_names.iter().filter_map(row).collect();
+        Box::new(Linked { compiled: self, rows, memo: Memo::default() })
     }
 }
 
@@ -35,7 +42,7 @@ impl Runner for Linked {
         let Compiled { library, rules, snippets, .. } = &*self.compiled;
         let rule = rules[index].as_ref().ok_or(Failure::NoMatch)?;
         let mut machine = library.machine(rewriter);
-        let mut attempt = Attempt::new(&mut machine, snippets, rule, &mut self.memo);
+        let mut attempt = Attempt::new(&mut machine, snippets, rule, &self.rows, &mut self.memo);
         let outcome = match attempt.matches() {
             Ok(()) => attempt.rewrite().and_then(|()| machine.check_contract(true)),
             Err(Halt::Miss(_)) => return Err(Failure::NoMatch),
@@ -45,12 +52,12 @@ impl Runner for Linked {
     }
 
     fn explain(&mut self, index: usize, rewriter: &mut Rewriter, line_of: LineOf) -> Explanation {
-        let Compiled { library, rules, snippets, files } = &*self.compiled;
+        let Compiled { library, rules, snippets, files, .. } = &*self.compiled;
         let is_root = |rule: &&Rule| *rule.source.name == *rewriter.ir.op_name(rewriter.root());
         let Some(rule) = rules[index].as_ref().filter(is_root) else { return Explanation::default() };
         let mut machine = library.machine(rewriter);
         machine.start_explaining();
-        let mut attempt = Attempt::new(&mut machine, snippets, rule, &mut self.memo);
+        let mut attempt = Attempt::new(&mut machine, snippets, rule, &self.rows, &mut self.memo);
         let outcome = attempt.matches();
         let bindings = attempt.bindings();
         let mismatch = match outcome {

@@ -311,7 +311,10 @@ impl<'a> Rewriter<'a> {
 
     /// Refuses an op that is erased.
     pub fn require_op(&self, op: OpId) -> Done {
-        match self.ir.is_erased(op) {
+        let block = |op| self.ir.get_op(op)?.block();
+        let is_beside_root =
+            self.ir.pending_edits().is_empty() && block(op).is_some_and(|it| Some(it) == block(self.root));
+        match !is_beside_root && self.ir.is_erased(op) {
             false => Ok(()),
             true => Err(Refusal::new(Some(op), format!("uses {} after erasing or replacing it", self.ir.op_name(op)))),
         }

@@ -214,70 +214,43 @@ struct RewriterBase : OpBuilder {
 };
 struct PatternRewriter : RewriterBase {};
 
-// It tests the constant of an op, or else the op, or else the value.
-struct __Matcher {
-  function __constant, __op, __value;
-  bool match(Attribute attr) { return attr && __constant(attr); }
-  bool match(Operation *op) { return __op ? __op(op) : __value ? op->getNumResults() == 1 && __value(op->getResult(0)) : match(mlir::__constant(op)); }
-  bool match(Value value) { return matchPattern(value, *this); }
+// What `m_Constant`, `m_Zero` and their like give.
+struct __ConstantMatcher {
+  size_t __test;
+  auto __bound;
 };
-bool matchPattern(Value value, const __Matcher &matcher) {
-  if (matcher.__constant) {
-    Attribute attr = __constant_of(value);
-    return attr && matcher.__constant(attr);
-  }
-  if (matcher.__value) return matcher.__value(value);
-  return value.getDefiningOp() && matcher.__op(value.getDefiningOp());
-}
+// It tests the op, or else the value.
+struct __Matcher {
+  function __op, __value;
+  bool match(Operation *op) { return __op ? __op(op) : op->getNumResults() == 1 && __value(op->getResult(0)); }
+  bool match(Value value) { return __op ? value.getDefiningOp() && __op(value.getDefiningOp()) : __value(value); }
+};
+bool matchPattern(Value value, const __Matcher &matcher) { return matcher.match(value); }
 bool matchPattern(Value value, auto matcher) { return value.getDefiningOp() && matcher.match(value.getDefiningOp()); }
 bool matchPattern(Operation *op, auto matcher) { return matcher.match(op); }
 bool matchPattern(Attribute attr, auto matcher) { return attr && matcher.match(attr); }
 
-// A number, or the one that a constant repeats. Null if it is not of that class.
-template <typename Scalar> Scalar __scalar(Attribute attr) {
-  if (auto scalar = dyn_cast<Scalar>(attr)) return scalar;
-  auto splat = dyn_cast<SplatElementsAttr>(attr);
-  return splat && splat.getElementType().isIntOrIndexOrFloat() ? dyn_cast<Scalar>(splat.getSplatValue<Attribute>()) : Scalar();
-}
-#define NUMBER_MATCHER(Scalar, test) \
-  { return {[=](Attribute attr) { auto scalar = __scalar<Scalar>(attr); return scalar && (test); }, nullptr, nullptr}; }
-__Matcher m_Constant() { return {[](Attribute) { return true; }}; }
-template <typename T> __Matcher m_Constant(T *bound) { return {[=](Attribute attr) { if (isa<T>(attr)) *bound = cast<T>(attr); return isa<T>(attr); }}; }
-__Matcher m_ConstantInt(APInt *bound) NUMBER_MATCHER(IntegerAttr, (*bound = scalar.getValue(), true))
-__Matcher m_ConstantFloat(APFloat *bound) NUMBER_MATCHER(FloatAttr, (*bound = scalar.getValue(), true))
-__Matcher m_Zero() NUMBER_MATCHER(IntegerAttr, scalar.getValue().isZero())
-__Matcher m_NonZero() NUMBER_MATCHER(IntegerAttr, !scalar.getValue().isZero())
-__Matcher m_One() NUMBER_MATCHER(IntegerAttr, scalar.getValue().isOne())
-__Matcher m_AnyZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isZero())
-__Matcher m_PosZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isPosZero())
-__Matcher m_NegZeroFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNegZero())
-__Matcher m_OneFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isExactlyValue(1))
-__Matcher m_NaNFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNaN())
-__Matcher m_PosInfFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isPosInfinity())
-__Matcher m_NegInfFloat() NUMBER_MATCHER(FloatAttr, scalar.getValue().isNegInfinity())
-template <typename Scalar> __Matcher __number_matcher(function holds) NUMBER_MATCHER(Scalar, holds(scalar.getValue()))
-#undef NUMBER_MATCHER
-__Matcher m_Op(StringRef name) { return {nullptr, [=](Operation *op) { return op->getName().getStringRef() == name; }}; }
+__Matcher m_Op(StringRef name) { return {[=](Operation *op) { return op->getName().getStringRef() == name; }, nullptr}; }
 template <typename Op> __Matcher m_Op(auto... matchers) {
   SmallVector<auto> each = {matchers...};
-  return {nullptr, [=](Operation *op) {
+  return {[=](Operation *op) {
     return isa<Op>(op) && (each.empty() || equal(op->getOperands(), each, [](Value value, auto matcher) { return matchPattern(value, matcher); }));
-  }};
+  }, nullptr};
 }
 namespace detail {
 struct constant_int_predicate_matcher {
   function predicate;
-  bool match(auto subject) { return __number_matcher<IntegerAttr>(predicate).match(subject); }
+  bool match(auto subject) { APInt number; return m_ConstantInt(&number).match(subject) && predicate(number); }
 };
 struct constant_float_predicate_matcher {
   function predicate;
-  bool match(auto subject) { return __number_matcher<FloatAttr>(predicate).match(subject); }
+  bool match(auto subject) { APFloat number(0.0); return m_ConstantFloat(&number).match(subject) && predicate(number); }
 };
 } // namespace detail
 namespace matchers {
-__Matcher m_Any() { return {nullptr, nullptr, [](Value) { return true; }}; }
-__Matcher m_Any(Value *bound) { return {nullptr, nullptr, [=](Value value) { *bound = value; return true; }}; }
-__Matcher m_Val(Value wanted) { return {nullptr, nullptr, [=](Value value) { return value == wanted; }}; }
+__Matcher m_Any() { return {nullptr, [](Value) { return true; }}; }
+__Matcher m_Any(Value *bound) { return {nullptr, [=](Value value) { *bound = value; return true; }}; }
+__Matcher m_Val(Value wanted) { return {nullptr, [=](Value value) { return value == wanted; }}; }
 } // namespace matchers
 
 optional<int64_t> getConstantIntValue(OpFoldResult either) {

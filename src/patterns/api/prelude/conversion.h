@@ -131,6 +131,11 @@ struct ConversionTarget {
   template <typename... Ops> void markOpRecursivelyLegal(function test = [](Operation *) { return true; }) { ((__recursive[Ops::getOperationName()] = test), ...); }
 
   // Nothing if the target does not say.
+  optional<LegalizationAction> __action(StringRef name) {
+    for (StringRef key : {name, name.split(".").first, ""})
+      if (auto found = __rules.find(key); found != __rules.end()) return found->second.action;
+    return nullopt;
+  }
   optional<bool> __own_legality(Operation *op) {
     StringRef name = op->getName().getStringRef();
     for (StringRef key : {name, name.split(".").first, ""}) {
@@ -184,8 +189,8 @@ struct ConversionPatternRewriter : PatternRewriter {
 
 struct ConversionPattern : RewritePattern {
   const TypeConverter *typeConverter = nullptr;
-  ConversionPattern(const TypeConverter &converter, auto root, PatternBenefit benefit, MLIRContext *context, auto generated = {})
-      : RewritePattern(root, benefit, context), typeConverter(&converter) {}
+  ConversionPattern(const TypeConverter &converter, auto root, PatternBenefit benefit, MLIRContext *context, ArrayRef<StringRef> generated = {})
+      : RewritePattern(root, benefit, context, generated), typeConverter(&converter) {}
   template <typename T = TypeConverter> auto getTypeConverter() { return typeConverter; }
   LogicalResult __run(Operation *op, ConversionPatternRewriter &rewriter) {
     SmallVector<Value> operands;
@@ -203,31 +208,31 @@ struct ConversionPattern : RewritePattern {
   }
 };
 
-#define CONVERSION_CONSTRUCTORS(Class, root) \
+#define CONVERSION_CONSTRUCTORS(Class, root, isByTrait) \
   using Base = Class; \
-  Class(MLIRContext *context, PatternBenefit benefit = 1) : ConversionPattern(root, benefit, context) {} \
-  Class(const TypeConverter &converter, MLIRContext *context, PatternBenefit benefit = 1) : ConversionPattern(converter, root, benefit, context) {} \
-  bool __is_for(Operation *op) { return isa<Source>(op); }
+  Class(MLIRContext *context, PatternBenefit benefit = 1) : ConversionPattern(root, benefit, context) { __is_by_trait = isByTrait; } \
+  Class(const TypeConverter &converter, MLIRContext *context, PatternBenefit benefit = 1) : ConversionPattern(converter, root, benefit, context) { __is_by_trait = isByTrait; } \
+  Source __source() { return {}; }
 template <typename Source> struct OpConversionPattern : ConversionPattern {
   using OpAdaptor = __Adaptor;
-  CONVERSION_CONSTRUCTORS(OpConversionPattern, Source::getOperationName())
+  CONVERSION_CONSTRUCTORS(OpConversionPattern, Source::getOperationName(), false)
   LogicalResult __convert(Operation *op, ValueRange operands, ConversionPatternRewriter &rewriter) {
     return this->matchAndRewrite(__view_as<Source>(op), __Adaptor(operands, op), rewriter);
   }
 };
 template <typename Source> struct OpInterfaceConversionPattern : ConversionPattern {
-  CONVERSION_CONSTRUCTORS(OpInterfaceConversionPattern, MatchAnyOpTypeTag())
+  CONVERSION_CONSTRUCTORS(OpInterfaceConversionPattern, MatchAnyOpTypeTag(), true)
   LogicalResult __convert(Operation *op, ValueRange operands, ConversionPatternRewriter &rewriter) {
     return this->matchAndRewrite(__view_as<Source>(op), operands, rewriter);
   }
 };
 template <typename Source> struct OpTraitConversionPattern : ConversionPattern {
-  CONVERSION_CONSTRUCTORS(OpTraitConversionPattern, MatchAnyOpTypeTag())
+  CONVERSION_CONSTRUCTORS(OpTraitConversionPattern, MatchAnyOpTypeTag(), true)
 };
 #undef CONVERSION_CONSTRUCTORS
 
 struct FunctionSignatureConversion : ConversionPattern {
-  bool __is_for(Operation *op) { return isa<FunctionOpInterface>(op); }
+  FunctionOpInterface __source() { return {}; }
   LogicalResult matchAndRewrite(Operation *op, ValueRange operands, ConversionPatternRewriter &rewriter) {
     auto function = cast<FunctionOpInterface>(op);
     TypeConverter::SignatureConversion inputs(function.getNumArguments());

@@ -11,6 +11,7 @@ struct Value : __castable {
   auto user_begin() { return getUsers().begin(); }
   auto user_end() { return getUsers().end(); }
   bool isUsedOutsideOfBlock(Block *block) { return any_of(getUsers(), [&](Operation *user) { return user->getBlock() != block; }); }
+  void dropAllUses() { if (!use_empty()) __unsupported("drops uses that remain, which irscope does not do"); }
   void replaceUsesWithIf(Value value, auto test) { for (OpOperand &use : getUses()) if (test(use)) use.set(value); }
   void replaceAllUsesWith(Value value) { for (OpOperand &use : getUses()) use.set(value); }
   void replaceAllUsesExcept(Value value, Operation *user) { replaceUsesWithIf(value, [&](OpOperand &use) { return use.getOwner() != user; }); }
@@ -147,6 +148,7 @@ struct Operation : __reference {
   auto user_begin() { return getUsers().begin(); }
   auto user_end() { return getUsers().end(); }
   bool isUsedOutsideOfBlock(Block *block) { return any_of(getResults(), [&](Value it) { return it.isUsedOutsideOfBlock(block); }); }
+  void dropAllUses() { for (Value result : getResults()) result.dropAllUses(); }
   void replaceAllUsesWith(ValueRange values) { for (auto [from, to] : zip_equal(getResults(), values)) from.replaceAllUsesWith(to); }
   void replaceAllUsesWith(Operation *op) { replaceAllUsesWith(op->getResults()); }
 

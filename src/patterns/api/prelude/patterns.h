@@ -13,6 +13,9 @@ struct Pattern {
   // Empty for any op.
   StringRef __root;
   unsigned __benefit = 1;
+  // Whether it is for the ops with some trait or interface.
+  bool __is_by_trait = false;
+  SmallVector<StringRef> __generated_ops;
   PatternBenefit getBenefit() { return __benefit; }
   MLIRContext *getContext() { return __context(); }
   void setHasBoundedRewriteRecursion(bool isBounded = true) {}
@@ -22,11 +25,14 @@ struct Pattern {
 using MatchAnyOpTypeTag = Pattern::MatchAnyOpTypeTag;
 
 struct RewritePattern : Pattern {
-  RewritePattern(StringRef root, PatternBenefit benefit, MLIRContext *context, auto generated = {}) { __root = root; __benefit = benefit.getBenefit(); }
-  RewritePattern(MatchAnyOpTypeTag any, PatternBenefit benefit, MLIRContext *context, auto generated = {}) { __benefit = benefit.getBenefit(); }
-  // The driver's way in. It leaves out the ops that the pattern is not for.
-  bool __is_for(Operation *op) { return true; }
-  LogicalResult __run(Operation *op, PatternRewriter &rewriter) { return this->matchAndRewrite(op, rewriter); }
+  RewritePattern(StringRef root, PatternBenefit benefit, MLIRContext *context, ArrayRef<StringRef> generated = {}) {
+    __root = root;
+    __benefit = benefit.getBenefit();
+    __generated_ops = generated;
+  }
+  RewritePattern(MatchAnyOpTypeTag any, PatternBenefit benefit, MLIRContext *context, ArrayRef<StringRef> generated = {}) : RewritePattern("", benefit, context, generated) {}
+  // The class of the ops that it is for. The driver calls `__run` if there is one, or else `matchAndRewrite`.
+  Operation *__source() { return nullptr; }
   Value __materialize(bool isSource, OpBuilder &builder, Type type, Value input) { return {}; }
   // How a pattern was split in two before MLIR 21.
   LogicalResult matchAndRewrite(auto op, auto &&...rest) {
@@ -38,20 +44,19 @@ struct RewritePattern : Pattern {
 
 template <typename SourceOp> struct OpRewritePattern : RewritePattern {
   using Base = OpRewritePattern;
-  OpRewritePattern(MLIRContext *context, PatternBenefit benefit = 1, auto generated = {}) : RewritePattern(SourceOp::getOperationName(), benefit, context) {}
-  bool __is_for(Operation *op) { return isa<SourceOp>(op); }
-  LogicalResult __run(Operation *op, PatternRewriter &rewriter) { return this->matchAndRewrite(__view_as<SourceOp>(op), rewriter); }
+  OpRewritePattern(MLIRContext *context, PatternBenefit benefit = 1, ArrayRef<StringRef> generated = {})
+      : RewritePattern(SourceOp::getOperationName(), benefit, context, generated) {}
+  SourceOp __source() { return {}; }
 };
 template <typename Interface> struct OpInterfaceRewritePattern : RewritePattern {
   using Base = OpInterfaceRewritePattern;
-  OpInterfaceRewritePattern(MLIRContext *context, PatternBenefit benefit = 1) : RewritePattern(MatchAnyOpTypeTag(), benefit, context) {}
-  bool __is_for(Operation *op) { return isa<Interface>(op); }
-  LogicalResult __run(Operation *op, PatternRewriter &rewriter) { return this->matchAndRewrite(__view_as<Interface>(op), rewriter); }
+  OpInterfaceRewritePattern(MLIRContext *context, PatternBenefit benefit = 1) : RewritePattern(MatchAnyOpTypeTag(), benefit, context) { __is_by_trait = true; }
+  Interface __source() { return {}; }
 };
 template <typename Trait> struct OpTraitRewritePattern : RewritePattern {
   using Base = OpTraitRewritePattern;
-  OpTraitRewritePattern(MLIRContext *context, PatternBenefit benefit = 1) : RewritePattern(MatchAnyOpTypeTag(), benefit, context) {}
-  bool __is_for(Operation *op) { return isa<Trait>(op); }
+  OpTraitRewritePattern(MLIRContext *context, PatternBenefit benefit = 1) : RewritePattern(MatchAnyOpTypeTag(), benefit, context) { __is_by_trait = true; }
+  Trait __source() { return {}; }
 };
 
 // A function that is added as a pattern, or a `matchAndRewrite` without its class.
