@@ -110,6 +110,8 @@ pub struct Layout {
     pub lineage: Vec<(ClassId, u32)>,
     /// Its own, then those of its bases, each with the class that declares it.
     pub(super) fields: Vec<(Rc<Variable>, ClassId)>,
+    /// Of a handle, the class above it that derives from the mark itself, such as `Type`.
+    pub(super) root: Option<ClassId>,
     /// Why a base is not known.
     pub missing: Option<Box<Stop>>,
     /// The class that `->` views a handle as.
@@ -120,11 +122,6 @@ pub struct Layout {
 impl Layout {
     pub fn distance_to(&self, base: ClassId) -> Option<u32> {
         self.lineage.iter().find(|it| it.0 == base).map(|it| it.1)
-    }
-
-    /// The last of a lineage is the mark of a handle, and the one before it the root, such as `Type`.
-    pub(super) fn root(&self) -> Option<ClassId> {
-        self.lineage.iter().rev().nth(1).map(|it| it.0)
     }
 
     pub fn field(&self, name: Symbol) -> Option<usize> {

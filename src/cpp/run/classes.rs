@@ -42,6 +42,7 @@ impl<H: Host> Machine<'_, H> {
             bases: Vec::new(),
             lineage: vec![(id, 0)],
             fields,
+            root: None,
             missing: None,
             pointee: Default::default(),
             has_operator_bool: Default::default(),
@@ -163,6 +164,8 @@ impl Layout {
             self.kind = above.kind;
         }
         self.bases.push(base);
+        let is_mark = matches!(above.kind, ClassKind::Handle | ClassKind::Reference) && above.bases.is_empty();
+        self.root = self.root.or(if is_mark { self.lineage.first().map(|it| it.0) } else { above.root });
         self.missing = self.missing.take().or_else(|| above.missing.clone());
         let fields = above.fields.iter().filter(|field| self.distance_to(field.1).is_none());
         self.fields.extend(fields.cloned().collect::<Vec<_>>());

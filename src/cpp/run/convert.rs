@@ -84,7 +84,7 @@ impl<H: Host> Machine<'_, H> {
         let layout = self.layout(handle.class);
         if let Some(distance) = layout.distance_to(to) {
             return Some(GENERIC + distance);
-        } else if layout.root().is_none_or(|own| Some(own) != self.layout(to).root()) {
+        } else if layout.root.is_none() || layout.root != self.layout(to).root {
             return None;
         }
         self.value_tests += u64::from(!handle.is_null);

@@ -145,3 +145,16 @@ impl Build {
         }
     }
 }
+
+impl OpMatch {
+    /// The first group of operands that some op must give, and that op, unless any C++ runs before that is tested.
+    pub fn first_producer(&self) -> Option<(usize, &str)> {
+        let only_binds = |argument: &&ArgumentMatch| {
+            matches!(argument, ArgumentMatch::Operand(_, OperandMatch::Leaf(Leaf { check: None, .. })))
+        };
+        match self.arguments.iter().find(|argument| !only_binds(argument))? {
+            ArgumentMatch::Operand(group, OperandMatch::Op(producer)) => Some((*group, &producer.name)),
+            _ => None,
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::code::{Memo, Snippets};
 use super::matcher::{Attempt, Halt, Rows};
 use super::rule::Rule;
 use crate::dialect::Dialects;
-use crate::ir::Ir;
+use crate::ir::{Ir, OpId};
 use crate::patterns::api::Library;
 use crate::rewrite::{Explanation, Failure, LineOf, Program, Rewriter, Runner};
 use crate::source::Files;
@@ -37,10 +37,22 @@ impl Program for Compiled {
     }
 }
 
+impl Linked {
+    /// Most attempts end at this test, which needs no interpreter to be set up.
+    fn lacks_producer(&self, rule: &Rule, ir: &Ir, root: OpId) -> Option<bool> {
+        let (group, wanted) = rule.source.first_producer()?;
+        let first = self.rows.get(&ir[root].name())?.def()?.operand_range(ir, root, group)?.next()?;
+        Some(ir[ir[root].operand(first)?].defining_op().is_none_or(|op| ir.op_name(op) != wanted))
+    }
+}
+
 impl Runner for Linked {
     fn match_and_rewrite(&mut self, index: usize, rewriter: &mut Rewriter) -> Result<(), Failure> {
         let Compiled { library, rules, snippets, .. } = &*self.compiled;
         let rule = rules[index].as_ref().ok_or(Failure::NoMatch)?;
+        if self.lacks_producer(rule, rewriter.ir, rewriter.root()) == Some(true) {
+            return Err(Failure::NoMatch);
+        }
         let mut machine = library.machine(rewriter);
         let mut attempt = Attempt::new(&mut machine, snippets, rule, &self.rows, &mut self.memo);
         let outcome = match attempt.matches() {

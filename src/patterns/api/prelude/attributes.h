@@ -1,6 +1,6 @@
 // The builtin attributes and locations.
 
-struct Attribute : __castable {};
+struct Attribute : __handle, __castable {};
 struct TypedAttr : Attribute {};
 struct __DialectAttr : Attribute {};
 struct __EnumAttr : Attribute {};

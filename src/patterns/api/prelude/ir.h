@@ -1,6 +1,6 @@
 // Ops, values, blocks, regions and symbols.
 
-struct Value : __castable {
+struct Value : __handle, __castable {
   template <typename Op> auto getDefiningOp() { return llvm::dyn_cast_or_null<Op>(getDefiningOp()); }
   Region *getParentRegion() { return getParentBlock()->getParent(); }
   unsigned getNumUses() { return getUses().size(); }

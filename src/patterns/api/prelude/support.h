@@ -22,7 +22,7 @@ template <typename... Ts> bool IsaPred(auto value) { return isa<Ts...>(value); }
 template <typename T> auto CastTo(auto value) { return cast<T>(value); }
 
 // The members that MLIR had before the free functions.
-struct __castable : __handle {
+struct __castable {
   template <typename... Ts> bool isa() { return llvm::isa<Ts...>(*this); }
   template <typename T> auto cast() { return llvm::cast<T>(*this); }
   template <typename T> auto dyn_cast() { return llvm::dyn_cast<T>(*this); }

@@ -1,6 +1,6 @@
 // The builtin types, those of the `quant` dialect, and affine maps.
 
-struct Type : __castable {
+struct Type : __handle, __castable {
   bool isIndex() { return llvm::isa<IndexType>(*this); }
   bool isFloat() { return llvm::isa<FloatType>(*this); }
   bool isFloat(unsigned width) { return isFloat() && getIntOrFloatBitWidth() == width; }
@@ -259,7 +259,7 @@ struct CalibratedQuantizedType : QuantizedType {};
 } // namespace quant
 
 enum class AffineExprKind { Add, Mul, Mod, FloorDiv, CeilDiv, Constant, DimId, SymbolId };
-struct AffineExpr : __castable {
+struct AffineExpr : __handle, __castable {
   static AffineExpr __of(AffineExpr expr) { return expr; }
   static AffineExpr __of(int64_t value) { return __affine_leaf(5, value); }
   AffineExprKind getKind() { return AffineExprKind(__kind()); }
