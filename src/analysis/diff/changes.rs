@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::Definitions;
 use super::fingerprint::Fingerprints;
-use super::side::{OpMap, Side};
+use super::op_map::OpMap;
+use super::side::Side;
 use super::{align, matching};
 use crate::ir::{BlockId, Changes, Def, OpId, Use, ValueId};
 use crate::syntax::{self, Parsed};

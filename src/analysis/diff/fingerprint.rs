@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 use super::definitions::{Definitions, hash, mix};
-use super::side::{OpMap, Side};
+use super::op_map::OpMap;
+use super::side::Side;
 use crate::analysis::symbol_name;
 use crate::ir::{Attr, AttrId, BlockId, Def, Ir, Name, NamedAttr, OpId, Spelling, TypeId, ValueId};
 use crate::source::Span;
@@ -45,7 +46,7 @@ pub(super) struct Fingerprints<'a> {
 impl<'a> Fingerprints<'a> {
     pub fn new(Side { text, ir, root }: Side<'a>, definitions: Definitions<'a>) -> Self {
         let ops: Vec<_> = ir.walk(root).collect();
-        let index = ops.iter().copied().zip(0..).collect();
+        let index = OpMap::new(ops.iter().copied().zip(0..));
         let mut this =
             Fingerprints { text, ir, ops, index, prints: Vec::new(), hashes: RefCell::default(), definitions };
         this.prints = this.ops.iter().map(|&op| this.alone(op)).collect();

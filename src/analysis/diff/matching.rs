@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::align::align;
 use super::definitions::mix;
 use super::fingerprint::{Fingerprint, Fingerprints};
+use super::op_map::OpMap;
 use super::repair::{Partners, repair};
-use super::side::OpMap;
 use crate::analysis::symbol_name;
 use crate::ir::{OpId, ValueId};
 use crate::sort::Sort;
@@ -52,7 +52,7 @@ pub(super) fn pair(old: &Fingerprints, new: &Fingerprints) -> [OpMap<OpId>; 2] {
     matcher.survivors();
     repair([old, new], &mut matcher.partners, &matcher.pairs[certain..]);
     let ops = matcher.partners[0].iter().zip(&old.ops).filter_map(|(&partner, &op)| Some((op, new.ops[partner?])));
-    [ops.clone().collect(), ops.map(|(a, b)| (b, a)).collect()]
+    [OpMap::new(ops.clone()), OpMap::new(ops.map(|(a, b)| (b, a)))]
 }
 
 impl Matcher<'_> {

@@ -9,6 +9,7 @@ mod definitions;
 mod describe;
 mod fingerprint;
 mod matching;
+mod op_map;
 mod repair;
 mod side;
 

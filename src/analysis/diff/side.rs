@@ -3,9 +3,6 @@
 use crate::ir::{Ir, OpId};
 use crate::syntax::Parsed;
 
-/// A side may be a small part of its IR, and a dense map would be as large as the whole.
-pub(super) type OpMap<T> = slotmap::SparseSecondaryMap<OpId, T, rustc_hash::FxBuildHasher>;
-
 /// An op with all that is in it, and the text that it was read from.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
