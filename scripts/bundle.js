@@ -1,5 +1,6 @@
 // Trunk runs this to put the page's TypeScript, CSS and fonts into the site.
 import { build } from "esbuild";
+import { commonLetters } from "./fonts.js";
 import { readExamples } from "./gallery.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
@@ -20,6 +21,7 @@ await build({
   define: { EXAMPLES: JSON.stringify(readExamples().map(({ name, ir, patterns }) => [name, ir, patterns].filter(Boolean))) },
   external: ["./app.js", "./platform.js"],
   loader: { ".woff2": "file", ".svg": "dataurl" },
+  plugins: [commonLetters("file")],
   format: "esm",
 });
 // A plain script, which any page may load from another origin without CORS.

@@ -23,6 +23,9 @@ function hashOf(/** @type {string[]} */ files) {
   return hash.digest("hex").slice(0, 16);
 }
 
+// wasm-bindgen writes these with comments and long names.
+const glue = ["app.js", "worker.js", "worker-full.js"].map((name) => path.join(site, name));
+await build({ entryPoints: glue, outdir: site, allowOverwrite: true, minify: true, logLevel: "error" });
 await bundleStandalone(site);
 const release = hashOf(listFiles());
 const assets = `assets/${release}/`;
@@ -42,8 +45,7 @@ writeManual(`${site}/docs`, assets);
 await drawGallery(site, `${site}/${assets}gallery`);
 
 const files = listFiles().filter((name) => !name.endsWith(".png"));
-// Only a document that needs the full worker fetches it, and it is kept from then on.
-const urls = files.filter((name) => !name.includes("worker-full")).map((name) => (name === "index.html" ? "./" : name.replaceAll(path.sep, "/")));
+const urls = files.map((name) => (name === "index.html" ? "./" : name.replaceAll(path.sep, "/")));
 await build({
   ...options,
   entryPoints: { offline: "www/platform/offline.ts" },

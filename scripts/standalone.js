@@ -3,21 +3,21 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { commonLetters } from "./fonts.js";
 
 /** `site` is the folder that has the scripts of the page. */
 export async function bundleStandalone(/** @type {string} */ site) {
   /** @satisfies {import("esbuild").BuildOptions} */
   const options = { outdir: `${site}/standalone`, bundle: true, minify: true, logLevel: "warning", define: { "import.meta.url": "location.href" } };
-  /** @type {(worker: string) => import("esbuild").Plugin} */
-  const builtFiles = (worker) => ({
+  /** @type {import("esbuild").Plugin} */
+  const builtFiles = {
     name: "built files",
-    setup: (build) => build.onResolve({ filter: /^\.\.\/\w+\.js$/ }, (found) => ({ path: path.resolve(site, found.path.slice(3).replace("worker", worker)) })),
-  });
-  for (const worker of ["worker", "worker-full"]) {
-    await build({ ...options, entryPoints: { [worker]: "www/standalone/worker.ts" }, plugins: [builtFiles(worker)] });
-  }
-  await build({ ...options, entryPoints: { page: "www/standalone/page.ts" }, plugins: [builtFiles("worker")] });
-  await build({ ...options, entryPoints: { style: "www/style/index.css" }, loader: { ".woff2": "dataurl" } });
+    setup: (build) => build.onResolve({ filter: /^\.\.\/[\w-]+\.js$/ }, (found) => ({ path: path.resolve(site, found.path.slice(3)) })),
+  };
+  // wasm-bindgen names a module once for each import from it.
+  const logOverride = /** @type {const} */ ({ "duplicate-object-key": "silent" });
+  await build({ ...options, entryPoints: { page: "www/standalone/page.ts", worker: "www/standalone/worker.ts" }, plugins: [builtFiles], logOverride });
+  await build({ ...options, entryPoints: { style: "www/style/index.css" }, loader: { ".woff2": "dataurl" }, plugins: [commonLetters("dataurl")] });
 
   const { outputFiles } = await build({ ...options, entryPoints: ["www/standalone/unpack.ts"], write: false });
   const unpack = outputFiles.map((file) => file.text).join("");

@@ -37,7 +37,8 @@ async function drawn(page, action) {
 async function rest(page, quiet = 500) {
   const isQuiet = (/** @type {number} */ quiet) => {
     const last = Math.max(0, ...performance.getEntriesByType("mark").map((mark) => mark.startTime));
-    return !document.querySelector("[role=progressbar]") && performance.now() - last > quiet;
+    const isBusy = [...document.querySelectorAll("[aria-busy=true]")].some((part) => part.checkVisibility());
+    return !isBusy && !document.querySelector("[role=progressbar]") && performance.now() - last > quiet;
   };
   await page.waitForFunction(isQuiet, quiet, { polling: 100, timeout: 180_000 });
 }
@@ -72,14 +73,18 @@ async function frameTime(canvas) {
   return times.sort((a, b) => a - b)[times.length / 2];
 }
 
-/** Gzipped. @param {Page} page @param {string} url */
+/** Gzipped, of all that the page and its workers asked for before the first graph, whether or not it had come. @param {Page} page @param {string} url */
 async function bytesUpToGraph(page, url) {
-  /** @type {Set<string>} */
-  const fetched = new Set();
-  page.on("requestfinished", (request) => fetched.add(request.url()));
+  /** @type {import("@playwright/test").Request[]} */
+  const requests = [];
+  page.on("request", (request) => requests.push(request));
   await drawn(page, () => page.goto(url));
+  await rest(page);
+  await Promise.all(requests.map((request) => request.response()));
+  const shown = await page.evaluate(() => performance.timeOrigin + (performance.getEntriesByName("irscope:drawn")[0]?.startTime ?? NaN));
+  const urls = new Set(requests.filter((request) => request.timing().startTime <= shown).map((request) => request.url()));
   const size = async (/** @type {string} */ url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  return (await Promise.all([...fetched].filter((url) => url.startsWith("http")).map(size))).reduce((a, b) => a + b);
+  return (await Promise.all([...urls].filter((url) => url.startsWith("http")).map(size))).reduce((a, b) => a + b);
 }
 
 /** In MB, after opening the file ten more times, each with a change. @param {Page} page @param {string} file */

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! Each module uses only those before it: [`source`], [`ir`], and so on in the order of docs/architecture.md.
-//! `layout`, `workspace` and `web` are public only for the playground's binaries and the tests, and may change in any
+//! `layout`, `workspace`, `worker` and `web` are public only for the playground's binaries and the tests, and may change in any
 //! release.
 
 #![warn(missing_docs)]
@@ -44,8 +44,11 @@ pub mod source;
 pub mod syntax;
 #[cfg(feature = "full")]
 pub mod tablegen;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", feature = "web"))]
 #[doc(hidden)]
 pub mod web;
+#[cfg(all(target_arch = "wasm32", any(feature = "web", feature = "worker")))]
+#[doc(hidden)]
+pub mod worker;
 #[doc(hidden)]
 pub mod workspace;

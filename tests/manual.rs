@@ -79,7 +79,7 @@ fn desk(name: &str) -> PathBuf {
     // The browser tests make HTML files of the real site, which is not built yet.
     let texts = ["tests/fixtures/mlp.mlir", "static/patterns/stablehlo.pdll"].map(|it| fs::read_to_string(project(it)));
     let state = State::new(texts.map(Result::unwrap).concat());
-    for path in [false, true].into_iter().flat_map(|has_full_worker| html::site_files(&state, has_full_worker)) {
+    for path in html::site_files(&state) {
         let file = folder.join("site/assets/release").join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, "").unwrap();

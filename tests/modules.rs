@@ -1,4 +1,4 @@
-//! Each module may use only those above it, and only `web` may know the browser.
+//! Each module may use only those above it, and only `worker` and `web` may know the browser.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "link",
     "workspace",
     "lifecycle",
+    "worker",
     "web",
     "bin",
 ];
@@ -67,7 +68,7 @@ fn violations(path: &Path, text: &str) -> Vec<String> {
     let mut used = [names_after(&code, "crate::"), names_after(&code, &to_root)].concat();
     used.retain(|name| LAYERS[layer + 1..].contains(name));
     // The worker's exports are in its binary: from the library, they would bring the whole core into the page's too.
-    let knows_browser = module == "web" || path.starts_with("bin/worker");
+    let knows_browser = module == "web" || module == "worker" || path.starts_with("bin/worker");
     used.extend(BROWSER_CRATES.iter().filter(|name| !knows_browser && code.contains(&format!("{name}::"))));
     used.into_iter().map(|name| format!("{} uses {name}", path.display())).collect()
 }

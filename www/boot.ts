@@ -1,16 +1,8 @@
 import start from "./app.js";
-import { assetUrl, assistKeyboard, embedding, examplePaths, loadAddedExamples, loadDialogs } from "./platform.js";
+import { afterFirstGraph, assetUrl, assistKeyboard, embedding, examplePaths, failToStart, loadAddedExamples, loadDialogs } from "./platform.js";
 
 /** What the user does straight after the first picture has the network to itself for this many milliseconds. */
 const HEAD_START = 1500;
-
-function afterFirstPicture(work: () => void): void {
-  new PerformanceObserver((marks, observer) => {
-    if (marks.getEntriesByName("irscope:drawn").length === 0) return;
-    observer.disconnect();
-    setTimeout(work, HEAD_START);
-  }).observe({ type: "mark", buffered: true });
-}
 
 // Where service workers are not to be had, the page works all the same, but only online.
 async function keepOffline(): Promise<void> {
@@ -25,13 +17,12 @@ async function startWithExamples(): Promise<void> {
   await start();
 }
 
-assistKeyboard();
-startWithExamples().then(
+async function loadTheRest(): Promise<void> {
+  if (embedding()) return;
+  await afterFirstGraph();
   // The palette is to be there before the first letter that is typed into it.
-  () => void (embedding() ?? afterFirstPicture(() => void Promise.allSettled([loadDialogs(), keepOffline()]))),
-  (error: unknown) => {
-    const loading = document.getElementById("loading");
-    if (loading) loading.textContent = `irscope could not start: ${String(error)}`;
-    throw error;
-  },
-);
+  setTimeout(() => void Promise.allSettled([loadDialogs(), keepOffline()]), HEAD_START);
+}
+
+assistKeyboard();
+void startWithExamples().then(loadTheRest, failToStart);

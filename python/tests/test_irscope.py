@@ -67,9 +67,8 @@ def test_what_jax_makes_comes_with_its_locations(saved, make):
 
 def test_a_file_holds_only_what_it_needs(saved):
     paths = files(saved(lowered()))
-    assert {"dialects/stablehlo.dialect", "worker_bg.wasm"} <= paths.keys()
-    assert not {"dialects/tf.dialect", "worker-full_bg.wasm"} & paths.keys()
-    assert "worker-full_bg.wasm" in files(saved(ADD, PDLL))
+    assert {"dialects/stablehlo.dialect", "worker-full_bg.wasm"} <= paths.keys()
+    assert not {"dialects/tf.dialect", "worker_bg.wasm"} & paths.keys()
 
 
 @pytest.mark.parametrize("patterns", [PDLL, DRR, [DRR, PDLL]])

@@ -36,7 +36,9 @@ pub fn needed(texts: &[&str]) -> Vec<&'static str> {
             if std::mem::replace(&mut last, word) != word
                 && let Ok(index) = NAMES.binary_search(&word)
             {
-                wanted[index] = true;
+                // JAX writes keys such as `mhlo.sharding = ` where it has no op of that dialect.
+                let after = text[dot + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+                if after.starts_with(" = ") { last = "" } else { wanted[index] = true }
             }
         }
     }

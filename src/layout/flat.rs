@@ -9,7 +9,7 @@ pub fn serialize<T: NoUninit, S: Serializer>(records: &[T], serializer: S) -> Re
 }
 
 pub fn deserialize<'de, T: CheckedBitPattern, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-    let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
+    let bytes = <&[u8]>::deserialize(deserializer)?;
     let mut records = Vec::with_capacity(bytes.len() / size_of::<T>());
     for record in bytes.chunks(size_of::<T>()) {
         records.push(bytemuck::checked::try_pod_read_unaligned(record).map_err(D::Error::custom)?);

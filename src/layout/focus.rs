@@ -47,9 +47,12 @@ impl Focus {
             down.entry(from).or_default().push(to);
         });
         let start = unit(self.op);
-        let all = |neighbours, from| reached(neighbours, from, u32::MAX);
+        let within = |neighbours: &Neighbours, from, steps| {
+            FxHashSet::from_iter(reached(&[from], steps, &|op| neighbours.get(&op).cloned().unwrap_or_default()))
+        };
+        let all = |neighbours, from| within(neighbours, from, u32::MAX);
         let mut ops = match self.reach {
-            Reach::Within(steps) => &reached(&up, start, steps) | &reached(&down, start, steps),
+            Reach::Within(steps) => &within(&up, start, steps) | &within(&down, start, steps),
             Reach::Backward => all(&up, start),
             Reach::Forward => all(&down, start),
             Reach::Between(end) => {
@@ -95,15 +98,20 @@ fn dependencies(ir: &Ir, root: OpId, mut found: impl FnMut(OpId, OpId)) {
     }
 }
 
-fn reached(neighbours: &Neighbours, start: OpId, steps: u32) -> FxHashSet<OpId> {
-    let mut seen = FxHashSet::from_iter([start]);
-    let mut front = vec![start];
+/// `start` and the ops up to `steps` moves from there, the nearer ones first.
+pub(crate) fn reached(start: &[OpId], steps: u32, next: &dyn Fn(OpId) -> Vec<OpId>) -> Vec<OpId> {
+    let mut seen: FxHashSet<_> = start.iter().copied().collect();
+    let mut all = start.to_vec();
+    let mut front = 0..all.len();
     for _ in 0..steps {
-        let next = front.iter().filter_map(|op| neighbours.get(op)).flatten().copied();
-        front = next.filter(|&op| seen.insert(op)).collect();
+        for at in front.clone() {
+            let neighbours = next(all[at]);
+            all.extend(neighbours.into_iter().filter(|&op| seen.insert(op)));
+        }
+        front = front.end..all.len();
         if front.is_empty() {
             break;
         }
     }
-    seen
+    all
 }

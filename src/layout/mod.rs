@@ -35,6 +35,7 @@ mod tween;
 mod view;
 
 pub(crate) use describe::{Describer, hue};
+pub(crate) use focus::reached;
 pub use focus::{Focus, Reach};
 pub use geometry::{Curve, Point, Rect, along, curves};
 pub use options::Options;

@@ -2,18 +2,16 @@
 
 use super::event::{Change, Effect, Job, SaveReason, Timer};
 use super::queue::Reads;
-use super::state::{Lifecycle, Opening, Settings, Stage, WorkerStatus};
-use crate::link::State;
-use crate::workspace::sharing::{Purpose, Transfer, Transferred};
-use crate::workspace::stepping::Command;
-use crate::workspace::{Request, Response, TextKind};
+use super::state::{FullWorker, Lifecycle, Settings, Stage, WorkerStatus};
+use crate::workspace::sharing::{Purpose, Transferred};
+use crate::workspace::{Request, Response};
 
 impl<H> Lifecycle<H> {
     pub(super) fn answered(&mut self, mut responses: Vec<Response>, settings: Settings) {
         let job = self.worker.queue.answered();
         if job.is_obsolete {
             responses.retain(|response| matches!(response, Response::Transferred(Transferred::File(..))));
-        } else if job.reads == Reads::Editor {
+        } else if matches!(job.reads, Reads::Editor | Reads::State) {
             self.revisions.read = job.revision;
             if responses.iter().any(|response| matches!(response, Response::Drawing(_))) {
                 self.revisions.parsed = job.revision;
@@ -40,6 +38,10 @@ impl<H> Lifecycle<H> {
                     }
                 }
                 Response::Transferred(Transferred::Handover(state)) => self.hand_over(state),
+                Response::PictureFirst => {
+                    self.forget_answers();
+                    self.worker.queue.push_first(Job::Request(Request::CatchUp));
+                }
                 Response::Imported(table) => imported = Some(table),
                 Response::Notice(text) => self.notify(text, None),
                 response => {
@@ -57,68 +59,13 @@ impl<H> Lifecycle<H> {
         if is_choice {
             self.fall_back();
         }
+        if self.full_worker == FullWorker::Unasked && !self.document.name.is_empty() {
+            self.foresee_full_worker(&settings().patterns);
+        }
         if changes_view {
             self.emit(Effect::Announce(Change::View));
             self.emit(Effect::StartTimer(Timer::View));
         }
-    }
-
-    /// Starts the full worker, tells it what the last one knew, and goes on with the job that that handed back.
-    pub(super) fn change_to_full_worker(&mut self, message: H, settings: Settings) {
-        let job = self.worker.queue.answered();
-        if self.setup.lacks_full_worker {
-            return self.do_without_full_worker(job.has_patterns);
-        }
-        if job.reads == Reads::Nothing && !job.has_patterns && !job.is_obsolete && self.opening().is_none() {
-            // The step, the selection and the view stay as they are, so the light worker is first asked for them.
-            self.worker.queue.push_front(Job::Again(message), job);
-            return self.worker.queue.push_front(Job::Capture(Purpose::Handover), job);
-        }
-        let earlier = std::mem::take(&mut self.worker.queue);
-        self.worker.is_full = true;
-        self.emit(Effect::RestartWorker);
-        if self.worker.shows_step {
-            self.revisions.drawn = None;
-        }
-        self.forget_answers();
-        if let Some(opening) = self.opening() {
-            // Its text is still in the queue, and its patterns are in this job or the editor.
-            opening.has_diverged = true;
-            let Opening { tables, patterns, .. } = opening;
-            let (tables, patterns) = (tables.clone(), patterns.clone());
-            self.send_settings(&settings(), &tables);
-            self.worker.queue.push(match patterns {
-                Some((_, text)) => Job::Request(Request::Stepping(Command::Patterns(text))),
-                None => Job::Read(TextKind::Patterns),
-            });
-        } else if job.reads == Reads::Nothing {
-            self.worker.status = WorkerStatus::Empty;
-            self.sync_worker(settings);
-        }
-        // Patterns have just been sent as they are now.
-        let is_needed = !job.is_obsolete && !job.has_patterns;
-        self.worker.queue.take_over(is_needed.then_some((Job::Again(message), job)), earlier);
-    }
-
-    fn do_without_full_worker(&mut self, has_patterns: bool) {
-        if has_patterns {
-            // Earlier patterns must not run in the name of those in the editor.
-            self.send(Request::Stepping(Command::Patterns(String::new())));
-        }
-        if !matches!(self.choice.stage, Stage::Loading(_)) {
-            self.choice.stage = Stage::Done;
-        }
-        let text = "This file was made without the part of irscope that reads TableGen, C++ and bytecode, and \
-                    evaluates ops. Export a saved document, and open that in the playground.";
-        self.notify(text, None);
-    }
-
-    fn hand_over(&mut self, state: Box<State>) {
-        let earlier = std::mem::take(&mut self.worker.queue);
-        self.worker.is_full = true;
-        self.emit(Effect::RestartWorker);
-        self.worker.queue.push(Job::Request(Request::Transfer(Transfer::Restore(state))));
-        self.worker.queue.take_over(None, earlier);
     }
 
     fn observe(&mut self, response: &Response) {

@@ -17,10 +17,8 @@ pub enum Event<H> {
     Pasted(String),
     /// Over the whole text of the IR's editor, which already shows it.
     PastedOver(String),
-    /// The page that embeds this one has given it a text.
-    HostOpened(Box<State>),
-    /// The same with bytes that are no text, such as bytecode. The state has their name, and the patterns.
-    HostOpenedFile(Box<State>, Vec<u8>),
+    /// The page that embeds this one has given it a text or a file. The state has its name, and the patterns.
+    HostOpened(Box<State>, Vec<u8>),
     /// The file that `irscope-playground` serves.
     FileChanged(Remote),
     /// Answers [`Effect::Fetch`] and [`Effect::ReadFiles`]. An error is a whole sentence.
@@ -40,8 +38,10 @@ pub enum Event<H> {
     Capture(Purpose),
     /// The worker has started, or has answered the job that it was posted.
     Answered(Vec<Response>),
-    /// The worker has handed back this message, which only the full one can answer.
+    /// The viewer has handed back this message, which only the full worker can answer.
     NeedsFullWorker(H),
+    /// Answers [`Effect::LoadFullWorker`], with whether it listens.
+    FullWorkerLoaded(bool),
     WorkerDied,
     /// Its script could not be fetched.
     WorkerMissing,
@@ -53,10 +53,14 @@ pub enum Event<H> {
 /// To be carried out in order.
 pub enum Effect<H> {
     Post(Job<H>),
-    /// Ends the worker, even in the middle of a job, and starts another: the full one if [`Lifecycle::needs_full_worker`].
-    ///
-    /// [`Lifecycle::needs_full_worker`]: super::Lifecycle::needs_full_worker
+    /// Ends the worker, even in the middle of a job, and starts another of its kind.
     RestartWorker,
+    /// Starts the full worker beside the viewer. Unless the user waits for it, the first graph comes first.
+    LoadFullWorker {
+        is_awaited: bool,
+    },
+    /// Ends the viewer. Jobs go to the full worker from now on.
+    UseFullWorker,
     /// For the feature that it concerns.
     Deliver(Response),
     Announce(Change),
@@ -111,6 +115,8 @@ pub enum Change {
     Reset,
     /// The step, the selection or the picture.
     View,
+    /// The full worker is taking over from the viewer, with what a link would hold.
+    Worker,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

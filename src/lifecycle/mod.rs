@@ -11,6 +11,7 @@
 mod answer;
 mod edit;
 mod event;
+mod handover;
 mod inputs;
 mod open;
 mod queue;
@@ -20,7 +21,7 @@ pub use event::{
     Address, Change, Draft, DraftChoice, Effect, Event, Input, Job, Notice, Remote, SaveReason, Table, Ticket, Timer,
     Undo,
 };
-pub use state::{Lifecycle, Settings, Setup};
+pub use state::{FullWorker, Lifecycle, Settings, Setup};
 
 use crate::workspace::Request;
 use crate::workspace::stepping::Command;
@@ -35,12 +36,13 @@ impl<H> Lifecycle<H> {
         }
         let is_choice = matches!(
             event,
-            Event::Navigated(_) | Event::DraftChosen(_) | Event::PastedOver(_) | Event::HostOpened(_) | Event::Undo(_)
+            Event::Navigated(_) | Event::DraftChosen(_) | Event::PastedOver(_) | Event::HostOpened(..) | Event::Undo(_)
         );
         if is_import || is_choice || matches!(event, Event::Redraw) {
             self.emit(Effect::Notify(None));
         }
         self.handle(event, settings);
+        self.change_workers(settings);
         if self.worker.status == WorkerStatus::Empty && matches!(self.choice.stage, Stage::Done) {
             self.sync_worker(settings);
         }
@@ -63,8 +65,7 @@ impl<H> Lifecycle<H> {
             Event::DraftChosen(which) => self.load_draft(which),
             Event::Pasted(text) => self.pasted(text, settings),
             Event::PastedOver(text) => self.pasted_over(text, settings),
-            Event::HostOpened(state) => self.host_opened(*state),
-            Event::HostOpenedFile(state, bytes) => self.host_opened_file(*state, bytes, settings),
+            Event::HostOpened(state, bytes) => self.host_opened(*state, bytes, settings),
             Event::FileChanged(file) => {
                 let is_reloading = self.choice.file.as_ref() == Some(&file);
                 if is_reloading || matches!(self.choice.stage, Stage::Done) {
@@ -97,13 +98,11 @@ impl<H> Lifecycle<H> {
                 self.worker.queue.push(Job::Capture(purpose));
             }
             Event::Answered(responses) => self.answered(responses, settings),
-            Event::NeedsFullWorker(message) => self.change_to_full_worker(message, settings),
+            Event::NeedsFullWorker(message) => self.handed_back(message),
+            Event::FullWorkerLoaded(true) => self.full_worker = FullWorker::Loaded,
+            Event::FullWorkerLoaded(false) => self.full_worker_missing(),
             Event::WorkerDied => self.stop("irscope failed on this input and has restarted", true),
-            Event::WorkerMissing => {
-                let text = "Part of irscope could not be fetched: you are offline, or there is a newer release. \
-                            Reload the page to go on.";
-                self.notify(text, None);
-            }
+            Event::WorkerMissing => self.worker_missing(),
             Event::Cancel => self.stop("Cancelled", false),
         }
     }

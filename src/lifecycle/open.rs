@@ -6,7 +6,7 @@ use super::event::{
 use super::inputs::{Sorted, could_be_ir};
 use super::queue::Reads;
 use super::state::{Lifecycle, Opening, Patterns, Settings, Stage, WorkerStatus};
-use crate::link::{self, State};
+use crate::link::State;
 use crate::patterns::Language;
 use crate::workspace::sharing::Transfer;
 use crate::workspace::stepping::Command;
@@ -66,13 +66,6 @@ impl<H> Lifecycle<H> {
         self.document.is_private |= source == Source::Url;
         self.choice.stage = Stage::Loading(None);
         self.choice.file = files.first().filter(|_| source == Source::Url).cloned();
-        let needs_full = files.iter().filter_map(|file| Language::of_name(&file.name)).any(Language::needs_full_build);
-        if needs_full && !self.worker.is_full && !self.worker.queue.is_used {
-            // The light one is still being fetched, and would only hand these patterns back.
-            self.worker.is_full = true;
-            self.worker.queue.is_used = true;
-            self.restart_worker(WorkerStatus::Empty);
-        }
         self.emit(Effect::Fetch(ticket, files));
     }
 
@@ -123,19 +116,20 @@ impl<H> Lifecycle<H> {
         }
     }
 
-    pub(super) fn host_opened(&mut self, state: State) {
+    pub(super) fn host_opened(&mut self, state: State, bytes: Vec<u8>, settings: Settings) {
         self.choose_new(Source::Host);
-        match link::is_document(state.ir.as_bytes()) {
-            true => self.decode(Request::Open(state.ir.into()), Source::Host),
-            false => self.decoded(state, Source::Host),
+        if FileKind::of(&state.name, &bytes) == FileKind::SavedDocument {
+            return self.decode(Request::Open(bytes), Source::Host);
         }
-    }
-
-    pub(super) fn host_opened_file(&mut self, state: State, bytes: Vec<u8>, settings: Settings) {
-        self.choose_new(Source::Host);
-        let patterns = Some((String::new(), state.patterns));
-        let opening = Opening { patterns, ..self.new_opening(&state.name, Source::Host) };
-        self.read(Job::Request(Request::Open(bytes)), opening, settings);
+        match str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')) {
+            // A text is shown as the host has it, so that its lines and columns hold.
+            Some(text) => self.decoded(State { ir: text.into(), ..state }, Source::Host),
+            None => {
+                let patterns = Some((String::new(), state.patterns));
+                let opening = Opening { patterns, ..self.new_opening(&state.name, Source::Host) };
+                self.read(Job::Request(Request::Open(bytes)), opening, settings);
+            }
+        }
     }
 
     pub(super) fn decoded(&mut self, state: State, source: Source) {
@@ -305,6 +299,7 @@ impl<H> Lifecycle<H> {
             }
             self.document.patterns = if source == Source::Sample { Patterns::Sample } else { Patterns::Opened };
             self.document.typing.clear();
+            self.foresee_full_worker(&text);
             self.emit(Effect::SetText(TextKind::Patterns, text));
         }
         self.take_text(text);

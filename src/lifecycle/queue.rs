@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::event::Job;
 use crate::workspace::sharing::{Purpose, Transfer};
-use crate::workspace::stepping::Command;
 use crate::workspace::{Request, TextKind};
 
 /// What is remembered of a job while the worker has it.
@@ -17,8 +16,6 @@ pub(super) struct Posted {
     pub is_obsolete: bool,
     /// Of the IR's text when it was posted.
     pub revision: u32,
-    /// It gives the worker patterns, or the options to run them with.
-    pub has_patterns: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -27,6 +24,8 @@ pub(super) enum Reads {
     Nothing,
     /// The IR that the editor has.
     Editor,
+    /// The same, as part of a whole state.
+    State,
     /// What the user has chosen to open.
     Choice,
 }
@@ -37,11 +36,13 @@ pub(super) struct Queue<H> {
     posted: Option<Posted>,
     /// Whether the worker has been posted anything.
     pub is_used: bool,
+    /// The message of the posted job, which the viewer could not do.
+    pub handed_back: Option<H>,
 }
 
 impl<H> Default for Queue<H> {
     fn default() -> Self {
-        Queue { waiting: VecDeque::new(), posted: Some(Posted::default()), is_used: false }
+        Queue { waiting: VecDeque::new(), posted: Some(Posted::default()), is_used: false, handed_back: None }
     }
 }
 
@@ -56,8 +57,12 @@ fn supersedes<H>(job: &Job<H>, earlier: &Job<H>) -> bool {
 
 impl<H> Queue<H> {
     pub fn push(&mut self, job: Job<H>) {
-        let is_editor = matches!(job, Job::Read(TextKind::Ir) | Job::Request(Request::Transfer(Transfer::Restore(_))));
-        self.push_reading(job, if is_editor { Reads::Editor } else { Reads::Nothing });
+        let reads = match job {
+            Job::Read(TextKind::Ir) => Reads::Editor,
+            Job::Request(Request::Transfer(Transfer::Restore(_))) => Reads::State,
+            _ => Reads::Nothing,
+        };
+        self.push_reading(job, reads);
     }
 
     pub fn push_reading(&mut self, job: Job<H>, reads: Reads) {
@@ -69,11 +74,7 @@ impl<H> Queue<H> {
             Job::Capture(purpose) => !matches!(purpose, Purpose::Draft(_)),
             Job::Open(_) | Job::Read(_) | Job::Again(_) => true,
         };
-        let has_patterns = matches!(
-            job,
-            Job::Read(TextKind::Patterns) | Job::Request(Request::Stepping(Command::Patterns(_) | Command::Options(_)))
-        );
-        self.waiting.push_back((job, Posted { is_awaited, reads, has_patterns, ..Posted::default() }));
+        self.waiting.push_back((job, Posted { is_awaited, reads, ..Posted::default() }));
     }
 
     /// The job to post now, if the worker is free.
@@ -96,6 +97,11 @@ impl<H> Queue<H> {
         self.waiting.push_front((job, posted));
     }
 
+    /// The same for a new one, which the user waits for.
+    pub fn push_first(&mut self, job: Job<H>) {
+        self.push_front(job, Posted { is_awaited: true, ..Posted::default() });
+    }
+
     /// Takes on the jobs that wait in the queue of an earlier worker, after `first`.
     pub fn take_over(&mut self, first: Option<(Job<H>, Posted)>, earlier: Queue<H>) {
         self.waiting.extend(first.into_iter().chain(earlier.waiting));
@@ -112,6 +118,10 @@ impl<H> Queue<H> {
 
     fn all(&self) -> impl Iterator<Item = &Posted> {
         self.waiting.iter().map(|(_, posted)| posted).chain(&self.posted)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.all().next().is_none()
     }
 
     pub fn is_busy(&self) -> bool {

@@ -20,8 +20,8 @@ pub struct Setup {
     /// In another page, or as one HTML file. Neither keeps drafts.
     pub is_embedded: bool,
     pub is_read_only: bool,
-    /// It is an HTML file that was exported with the light worker alone.
-    pub lacks_full_worker: bool,
+    /// The first worker is the full one, as in an HTML file.
+    pub has_no_viewer: bool,
 }
 
 pub struct Lifecycle<H> {
@@ -29,6 +29,7 @@ pub struct Lifecycle<H> {
     pub(super) document: OpenDocument,
     pub(super) choice: Choice,
     pub(super) worker: Worker<H>,
+    pub(super) full_worker: FullWorker,
     pub(super) revisions: Revisions,
     pub(super) effects: Vec<Effect<H>>,
 }
@@ -103,8 +104,19 @@ pub(super) struct Worker<H> {
     /// The editor shows a step or a pass in place of the user's text.
     pub shows_step: bool,
     pub has_log: bool,
-    /// Once a document has needed the full worker, it is the one that is started.
-    pub is_full: bool,
+}
+
+/// The worker that does more than view. It is fetched after the first graph, or when a request needs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FullWorker {
+    Unasked,
+    Loading,
+    /// It listens, and is yet to take the viewer's place.
+    Loaded,
+    /// It could not be fetched. The next request that needs it tries again.
+    Missing,
+    /// From now on, no other is started.
+    Running,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,16 +147,11 @@ pub(super) struct Revisions {
 impl<H> Lifecycle<H> {
     pub fn new(setup: Setup) -> Self {
         Lifecycle {
+            full_worker: if setup.has_no_viewer { FullWorker::Running } else { FullWorker::Unasked },
             setup,
             document: OpenDocument::default(),
             choice: Choice::default(),
-            worker: Worker {
-                queue: Queue::default(),
-                status: WorkerStatus::Empty,
-                shows_step: false,
-                has_log: false,
-                is_full: false,
-            },
+            worker: Worker { queue: Queue::default(), status: WorkerStatus::Empty, shows_step: false, has_log: false },
             revisions: Revisions::default(),
             effects: Vec::new(),
         }
@@ -176,9 +183,8 @@ impl<H> Lifecycle<H> {
         self.worker.has_log
     }
 
-    /// Whether the next worker is to be the one that reads TableGen and C++ too, and evaluates.
-    pub fn needs_full_worker(&self) -> bool {
-        self.worker.is_full
+    pub fn full_worker(&self) -> FullWorker {
+        self.full_worker
     }
 
     /// A file on another host that the user has yet to allow.
@@ -264,10 +270,23 @@ impl<H> Lifecycle<H> {
         self.switch_draft(draft);
     }
 
+    /// Ends the worker for a new one, which is the full one if that is there. Gives the queue of the old.
+    pub(super) fn start_worker(&mut self) -> Queue<H> {
+        let earlier = std::mem::take(&mut self.worker.queue);
+        if self.full_worker == FullWorker::Loaded {
+            self.full_worker = FullWorker::Running;
+            // It has said already that it listens.
+            self.worker.queue.answered();
+            self.emit(Effect::UseFullWorker);
+        } else {
+            self.emit(Effect::RestartWorker);
+        }
+        earlier
+    }
+
     pub(super) fn restart_worker(&mut self, status: WorkerStatus) {
         if self.worker.queue.is_used {
-            self.worker.queue = Queue::default();
-            self.emit(Effect::RestartWorker);
+            self.start_worker();
         } else {
             self.worker.queue.clear();
         }

@@ -11,19 +11,22 @@ use crate::dialect;
 
 /// The file of the site that the others are put into.
 pub const TEMPLATE: &str = "standalone/page.html";
-const PAGE: [&str; 6] =
-    [TEMPLATE, "standalone/page.js", "standalone/style.css", "app_bg.wasm", "dialogs.js", "dialogs.css"];
-
-/// Whether the document has a use for the worker that reads TableGen and C++ and evaluates, which also checks steps.
-pub fn wants_full_worker(state: &State) -> bool {
-    !state.patterns.trim().is_empty() || state.driver.fold || state.evaluation.is_some()
-}
+/// The file can fetch nothing, so it has the worker that can do all.
+const PAGE: [&str; 9] = [
+    TEMPLATE,
+    "standalone/page.js",
+    "standalone/style.css",
+    "standalone/worker.js",
+    "app_bg.wasm",
+    "worker-full_bg.wasm",
+    "editor.js",
+    "dialogs.js",
+    "dialogs.css",
+];
 
 /// The paths, in the folder of a release of the site, of all that it takes to show `state`.
-pub fn site_files(state: &State, has_full_worker: bool) -> Vec<String> {
-    let worker = if has_full_worker { "worker-full" } else { "worker" };
+pub fn site_files(state: &State) -> Vec<String> {
     let mut paths = Vec::from(PAGE.map(String::from));
-    paths.extend([format!("standalone/{worker}.js"), format!("{worker}_bg.wasm")]);
     paths.extend(dialect::needed(&[&state.ir, &state.patterns]).iter().map(|name| format!("dialects/{name}.dialect")));
     paths
 }

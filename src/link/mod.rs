@@ -96,6 +96,11 @@ pub fn to_url(state: &State, base: &str) -> String {
 
 /// Reads what follows the `#` of a permalink.
 pub fn from_fragment(fragment: &str) -> Result<State, Error> {
+    serde_json::from_slice(&json_of_fragment(fragment)?).map_err(|_| Error::Damaged)
+}
+
+/// The JSON of a link's [`State`], once it is known to be whole.
+pub(crate) fn json_of_fragment(fragment: &str) -> Result<Vec<u8>, Error> {
     let (version, payload) = fragment.split_once('.').unwrap_or((fragment, ""));
     check_version(version.strip_prefix('v').and_then(|number| number.parse().ok()).ok_or(Error::Damaged)?)?;
     // A link often takes the punctuation after it along, or the dots of whatever cut it.
@@ -107,10 +112,7 @@ pub fn from_fragment(fragment: &str) -> Result<State, Error> {
         Some((sum, rest)) => rest.strip_prefix(b"\",").is_some_and(|fields| checksum(fields).as_bytes() == sum),
         None => starts_with_field(&json, b"\"ir\""),
     };
-    if !is_whole {
-        return Err(Error::Damaged);
-    }
-    serde_json::from_slice(&json).map_err(|_| Error::Damaged)
+    if is_whole { Ok(json) } else { Err(Error::Damaged) }
 }
 
 fn check_version(version: u32) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use super::state::Place;
 use crate::dialect::Dialects;
 use crate::ir::{Ir, OpId, ValueId};
 use crate::layout::Target;
-use crate::source::{LineIndex, without_other_output};
+use crate::source::{LineIndex, Span, without_other_output};
 use crate::syntax;
 
 /// The place of each op in one state of the IR.
@@ -26,19 +26,29 @@ impl Places {
     /// `source` is the text that `ir` was read from, before any step.
     pub fn new(source: &str, ir: &Ir, dialects: &Dialects) -> Self {
         let printed = syntax::print(source, ir, dialects);
-        let lines = LineIndex::new(&printed.text);
+        // Whoever opens the link has the text without those lines.
+        let hash = checksum(without_other_output(&printed.text).as_bytes());
+        Places { hash, ..Self::in_text(&printed.text, ir, &|op| Some(printed.ops.get(op)?.name)) }
+    }
+
+    /// The same for IR that has not been edited, with no hash.
+    pub fn as_read(source: &str, ir: &Ir) -> Self {
+        Self::in_text(source, ir, &|op| ir[op].name_span())
+    }
+
+    fn in_text(text: &str, ir: &Ir, name_of: &dyn Fn(OpId) -> Option<Span>) -> Self {
+        let lines = LineIndex::new(text);
         let mut places = SecondaryMap::new();
         let mut ops = FxHashMap::default();
         let mut place = Place::default();
         for op in ir.all_ops() {
-            let named = printed.ops.get(op).map(|spans| lines.position(spans.name.start));
+            let named = name_of(op).map(|name| lines.position(name.start));
             let named = named.map(|at| Place { line: at.line, col: at.col, ..Place::default() });
             place = named.filter(|named| !ops.contains_key(named)).unwrap_or(Place { after: place.after + 1, ..place });
             places.insert(op, place);
             ops.insert(place, op);
         }
-        // Whoever opens the link has the text without those lines.
-        Places { places, ops, hash: checksum(without_other_output(&printed.text).as_bytes()) }
+        Places { places, ops, hash: String::new() }
     }
 
     pub fn of_op(&self, op: OpId) -> Option<Place> {

@@ -125,6 +125,13 @@ impl State {
         State { ir: ir.into(), ..State::default() }
     }
 
+    /// Whether reading its text and laying that out is all that it takes to show it.
+    pub(crate) fn is_plain_view(&self) -> bool {
+        let has_run = !is_default(&self.history) || !is_default(&self.breakpoints) || self.manual;
+        let has_analysis = !self.query.is_empty() || !self.color.is_empty() || self.call_graph || self.focus.is_some();
+        !has_run && !has_analysis && self.evaluation.is_none()
+    }
+
     /// The state to hand to others. Of a log it has the dumps and the compiler's diagnostics, and none of the other
     /// lines, which may hold secrets. Those are known in a log of several dumps, and in a text that
     /// [`syntax::read`](crate::syntax::read) has cleaned.

@@ -13,6 +13,11 @@ use crate::syntax::{self, Parsed};
 /// One dump with its header is better taken as IR that can be edited.
 pub(crate) const FEWEST_DUMPS: usize = 2;
 
+/// Whether `text` has the words of a dump's header.
+pub(crate) fn may_be_log(text: &str) -> bool {
+    text.contains("IR Dump ") || text.contains("IR\u{a0}Dump")
+}
+
 /// The output of `--mlir-print-ir-after-all` and its kin.
 pub struct Log {
     pub(super) history: History,
@@ -22,7 +27,7 @@ pub struct Log {
 impl Log {
     /// Gives the text back if it has fewer than `least` dumps.
     pub fn new(text: String, least: usize) -> Result<Self, String> {
-        if !text.contains("IR Dump ") && !text.contains("IR\u{a0}Dump") {
+        if !may_be_log(&text) {
             return Err(text);
         }
         let mut cleaned = source::unstyled(&text);

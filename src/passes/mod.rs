@@ -43,5 +43,5 @@ pub use survey::{Effect, Survey};
 pub use trace::{Event, EventKind, trace_hits, trace_op};
 
 pub(crate) use anchor::dumped_op;
-pub(crate) use log::FEWEST_DUMPS;
+pub(crate) use log::{FEWEST_DUMPS, may_be_log};
 pub(crate) use survey::is_fully_read;

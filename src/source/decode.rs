@@ -13,6 +13,9 @@ const MAX_INVALID_BYTES: usize = 100;
 
 pub(super) const GZIP: &[u8] = b"\x1f\x8b";
 
+/// The page has the browser's, and leaves what that cannot unpack to the full worker.
+const HAS_GUNZIP: bool = cfg!(feature = "full") || !cfg!(feature = "web");
+
 /// Files that people take for MLIR text: where the signature stands, the signature, and what to say.
 const BINARY_FORMATS: &[(usize, &[u8], &str)] = &[
     (0, b"ML\xefR", "this is MLIR bytecode, where text is needed; convert it with `irscope print FILE`"),
@@ -60,10 +63,14 @@ pub fn decode(bytes: Vec<u8>) -> (String, Vec<Diagnostic>) {
     (text.into_owned(), diagnostics)
 }
 
+pub(crate) fn is_gzip(bytes: &[u8]) -> bool {
+    bytes.starts_with(GZIP)
+}
+
 /// The bytes after gunzip, if they need it. Of too many, none are left.
 pub(crate) fn unpack(bytes: Cow<[u8]>) -> (Cow<[u8]>, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
-    let bytes = if bytes.starts_with(GZIP) { gunzip(&bytes, &mut diagnostics).into() } else { bytes };
+    let bytes = if HAS_GUNZIP && is_gzip(&bytes) { gunzip(&bytes, &mut diagnostics).into() } else { bytes };
     if bytes.len() > MAX_INPUT_BYTES {
         return (Cow::default(), vec![Diagnostic::error(Span::default(), too_large())]);
     }

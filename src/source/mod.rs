@@ -19,6 +19,7 @@ mod words;
 
 pub(crate) use bytecode::{bytecode_in, is_bytecode};
 pub(crate) use clean::{clean, is_caret_line, is_diagnostic, unstyled, without_other_output, without_prefixes};
+pub(crate) use decode::is_gzip;
 pub use decode::too_large;
 pub use decode::{MAX_INPUT_BYTES, decode};
 pub(crate) use decode::{invalid_bytes, unpack};

@@ -4,7 +4,6 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::page::{self, Feature, Group, Msg, Page};
-use super::platform::{fetch_full_worker, is_standalone};
 use super::reproducer::copy_test;
 use super::widgets::{Icon, Menu, counted, menu_item};
 use crate::lifecycle::Change;
@@ -13,18 +12,6 @@ use crate::workspace::{Pick, Request, Response};
 
 /// The rest between two slices, in milliseconds. A request that comes meanwhile is answered at once.
 const REST: u32 = 4;
-/// The first check changes workers, which takes as long as reading the text. It waits until the user rests this long.
-const FIRST_REST: u32 = 800;
-
-/// How far the worker with the evaluator is fetched. A step never waits for that.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Download {
-    #[default]
-    NotAsked,
-    Asked,
-    Done,
-    Failed,
-}
 
 #[derive(Default)]
 pub(super) struct Checks {
@@ -32,11 +19,8 @@ pub(super) struct Checks {
     moment: Moment,
     steps: usize,
     is_off: bool,
-    /// Set once the user has stepped. Until then the evaluator need not be fetched.
+    /// Set once the user has stepped.
     is_wanted: bool,
-    download: Download,
-    /// Whether the worker is known to be that one.
-    has_evaluator: bool,
     next_slice: Option<Timeout>,
 }
 
@@ -45,7 +29,6 @@ const SWITCH: page::Command = page::Command::choice("Check each step", |page| {
         let mut checks = page.get_mut::<Checks>();
         checks.is_off ^= true;
         checks.is_wanted = true;
-        checks.download = Download::NotAsked;
         checks.schedule(page, true);
     };
     (!page.get::<Checks>().is_off, Msg::run(toggle))
@@ -55,15 +38,6 @@ const SWITCH: page::Command = page::Command::choice("Check each step", |page| {
 const NEXT: page::Command = page::Command::new("Go to a step that differs", |page| {
     Some(go(Moment::applied(page.get::<Checks>().status.next_differing?)).into())
 });
-
-async fn download() -> Msg {
-    let is_there = wasm_bindgen_futures::JsFuture::from(fetch_full_worker()).await.is_ok();
-    Msg::run(move |page| {
-        let mut checks = page.get_mut::<Checks>();
-        checks.download = if is_there { Download::Done } else { Download::Failed };
-        checks.schedule(page, true);
-    })
-}
 
 fn go(moment: Moment) -> Request {
     Request::Stepping(Command::Go(Goal::At(moment)))
@@ -82,18 +56,7 @@ impl Checks {
     fn schedule(&mut self, page: &Page, has_work: bool) {
         let send = page.callback(|()| Request::Stepping(Command::Check));
         let is_due = has_work && self.is_wanted && !self.is_off && self.steps > 0;
-        let rest = match self.download {
-            _ if !is_due => None,
-            _ if self.has_evaluator => Some(REST),
-            Download::Done => Some(FIRST_REST),
-            Download::NotAsked => {
-                self.download = Download::Asked;
-                page.send_future(download());
-                None
-            }
-            _ => None,
-        };
-        self.next_slice = rest.map(|rest| Timeout::new(rest, move || send.emit(())));
+        self.next_slice = is_due.then(|| Timeout::new(REST, move || send.emit(())));
     }
 
     fn shown(&self) -> Option<&Finding> {
@@ -141,12 +104,6 @@ impl Checks {
             <div class={classes!("checks", class)}>
                 <Menu {label} right=true>
                     {for self.shown().map(details)}
-                    if self.download == Download::Failed {
-                        <p class="check-words">{match is_standalone() {
-                            true => "This file was made without the evaluator.",
-                            false => "The evaluator could not be fetched. Switch checking off and on to try again.",
-                        }}</p>
-                    }
                     <p class="menu-heading">{format!("{checked} of {} looked at. A check tries inputs, and proves nothing.", counted(self.steps, "step"))}</p>
                     {page.menu_items(&[NEXT, SWITCH])}
                 </Menu>
@@ -183,7 +140,6 @@ impl Feature for Checks {
         match response {
             Response::Stepping(Update::Checks(status)) => {
                 self.status = *status;
-                self.has_evaluator = true;
                 self.schedule(page, self.status.is_busy);
                 return None;
             }
@@ -200,7 +156,7 @@ impl Feature for Checks {
 
     fn changed(&mut self, change: Change, _: &Page) {
         if change == Change::Reset {
-            *self = Checks { is_off: self.is_off, has_evaluator: self.has_evaluator, ..Checks::default() };
+            *self = Checks { is_off: self.is_off, ..Checks::default() };
         }
     }
 }

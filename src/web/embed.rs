@@ -9,7 +9,7 @@ use super::inspector::Inspector;
 use super::notice::say;
 use super::page::{Feature, LifecycleEvent, Msg, Page, Sender, Slot};
 use super::passes::LogView;
-use super::platform::{embedding, icon_url, js_function, to_js};
+use super::platform::{embedding, expect_tab, fill_tab, icon_url, js_function, to_js};
 use super::stepping::{self, Stepper};
 use super::texts::Texts;
 use super::theme::SetTheme;
@@ -18,7 +18,7 @@ use crate::link::State;
 use crate::source::Position;
 use crate::workspace::sharing::{Purpose, Transfer};
 use crate::workspace::stepping::{Goal, Moment};
-use crate::workspace::{Request, TextKind, passes};
+use crate::workspace::{FileKind, Request, TextKind, passes};
 
 #[wasm_bindgen(raw_module = "./platform.js")]
 extern "C" {
@@ -29,6 +29,10 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn edited(this: &Frame, ir: &str, patterns: &str);
+
+    /// Tells that what the host gave is a saved document, and so not the text that is shown.
+    #[wasm_bindgen(method)]
+    fn unpacks(this: &Frame);
 
     #[wasm_bindgen(method)]
     fn failed(this: &Frame, message: &str);
@@ -52,9 +56,12 @@ enum HostRequest {
 
 /// What the host page is told of the view.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Report<'a> {
     step: usize,
     steps: usize,
+    /// The steps are yet to be found.
+    is_loading: bool,
     selection: Option<&'a str>,
     /// What the host needs to choose a height.
     lines: usize,
@@ -66,13 +73,22 @@ pub(super) struct Embed {
     frame: Option<Frame>,
 }
 
+fn open(state: State, bytes: Vec<u8>) -> Msg {
+    Msg::run(move |page| {
+        let is_saved = FileKind::of(&state.name, &bytes) == FileKind::SavedDocument;
+        page.get::<Embed>().frame.iter().filter(|_| is_saved).for_each(Frame::unpacks);
+        // Large IR opens on its overview, as a file does.
+        page.send(LifecycleEvent::HostOpened(State { sections: Some(Vec::new()), ..state }.into(), bytes));
+    })
+}
+
 fn message(request: Result<HostRequest, String>) -> Msg {
     match request {
-        // Large IR opens on its overview, as a file does.
-        Ok(HostRequest::Open(state)) => {
-            LifecycleEvent::HostOpened(State { sections: Some(Vec::new()), ..*state }.into()).into()
+        Ok(HostRequest::Open(mut state)) => {
+            let bytes = std::mem::take(&mut state.ir).into();
+            open(*state, bytes)
         }
-        Ok(HostRequest::OpenFile(state, bytes)) => LifecycleEvent::HostOpenedFile(state, bytes.into_vec()).into(),
+        Ok(HostRequest::OpenFile(state, bytes)) => open(*state, bytes.into_vec()),
         Ok(HostRequest::Go(step)) => Msg::run(move |page| {
             // The text may still be on its way. Of these two, the worker passes over the one that does not apply to it.
             page.send(stepping::go(Goal::At(Moment::applied(step as usize))));
@@ -84,13 +100,21 @@ fn message(request: Result<HostRequest, String>) -> Msg {
     }
 }
 
+fn open_in_playground(_: MouseEvent) -> LifecycleEvent {
+    expect_tab();
+    LifecycleEvent::Capture(Purpose::Open)
+}
+
 impl Embed {
     pub fn new(sender: &Sender) -> Self {
         Embed { frame: embedding().map(|_| Frame::new(js_function(sender.callback(message)))) }
     }
 
-    /// A notice while nothing is open says why not.
+    /// A notice while nothing is open says why not, and one while a link is awaited why none will come.
     pub fn tell_of_notice(&self, text: &str, page: &Page) {
+        if !page.lifecycle().is_busy() {
+            fill_tab(None);
+        }
         let is_due = page.lifecycle().name().is_empty() && !page.lifecycle().is_private();
         self.frame.as_ref().filter(|_| is_due).inspect(|frame| frame.failed(text));
     }
@@ -105,7 +129,7 @@ impl Feature for Embed {
     fn view(&self, slot: Slot, page: &Page) -> Html {
         html! {
             if slot == Slot::Floating && self.frame.is_some() {
-                <button class="button open-full" onclick={page.callback(|_| LifecycleEvent::Capture(Purpose::Open))}>
+                <button class="button open-full" onclick={page.callback(open_in_playground)}>
                     <img src={icon_url()} width="16" height="16" alt="" />
                     {"Open in playground"}
                 </button>
@@ -125,6 +149,7 @@ impl Feature for Embed {
         frame.report(to_js(&Report {
             step,
             steps,
+            is_loading: stepper.is_loading(page),
             selection: page.get::<Inspector>().selection().map(|inspection| &*inspection.title),
             lines: page.get::<Texts>().editor(TextKind::Ir).lines(),
             picture: [bounds.width(), bounds.height()],

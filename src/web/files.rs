@@ -9,8 +9,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlAnchorElement, ReferrerPolicy};
 
+use super::platform::unpacked;
 use crate::lifecycle::{Input, Remote};
-use crate::source::{MAX_INPUT_BYTES, too_large};
+use crate::source::{MAX_INPUT_BYTES, is_gzip, too_large};
+use crate::worker::files::{error_message, read, read_slice};
 use crate::workspace::HEAD_BYTES;
 
 /// Fetches a file of this site, or one that the user has asked for. No other host gets a cookie or a referrer.
@@ -27,52 +29,48 @@ async fn fetch(url: &str) -> Result<Vec<u8>, String> {
     response.binary().await.map_err(|error| error.to_string())
 }
 
-/// A slice at a time, so that only one whole copy is ever held.
-pub(super) async fn read(file: &File) -> Result<Vec<u8>, String> {
-    const SLICE: u64 = 8 << 20;
-    if file.size() > MAX_INPUT_BYTES as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(file.size() as usize);
-    for start in (0..file.size()).step_by(SLICE as usize) {
-        bytes.extend(read_slice(file, start, start + SLICE).await?);
-    }
-    Ok(bytes)
-}
-
-async fn read_slice(blob: &Blob, start: u64, end: u64) -> Result<Vec<u8>, String> {
-    gloo::file::futures::read_as_bytes(&blob.slice(start, end)).await.map_err(|error| error.to_string())
-}
-
 fn refusal(name: &str, reason: String) -> String {
     format!("Could not open {name}: {reason}")
 }
 
+/// One of `count` files. IR that comes alone is left for the worker to read.
+async fn input(mut file: File, count: usize) -> Result<Input<JsValue>, String> {
+    let mut head = read_slice(&file, 0, HEAD_BYTES as u64).await?;
+    if is_gzip(&head) {
+        let plain = JsFuture::from(unpacked(file.as_ref(), MAX_INPUT_BYTES / count)).await.map_err(error_message)?;
+        file = plain.unchecked_into::<web_sys::File>().into();
+        head = read_slice(&file, 0, HEAD_BYTES as u64).await?;
+    }
+    let handle: &web_sys::File = file.as_ref();
+    match Input::unread(file.name(), &head, handle.into()).filter(|_| count == 1) {
+        Some(input) => Ok(input),
+        None => Ok(Input::new(file.name(), read(&file).await?)),
+    }
+}
+
 pub(super) async fn fetch_all(files: Vec<Remote>) -> Result<Vec<Input<JsValue>>, String> {
-    let one = async |Remote { name, url, .. }| match fetch(&url).await {
-        Ok(bytes) => Ok(Input::new(name, bytes)),
-        Err(reason) => Err(refusal(&name, reason)),
+    let count = files.len();
+    let one = async |Remote { name, url, .. }| {
+        let fetched = match fetch(&url).await {
+            Ok(bytes) if is_gzip(&bytes) => input(File::new(&name, &bytes[..]), count).await,
+            fetched => fetched.map(|bytes| Input::new(name.clone(), bytes)),
+        };
+        fetched.map_err(|reason| refusal(&name, reason))
     };
     futures_util::future::join_all(files.into_iter().map(one)).await.into_iter().collect()
 }
 
-/// Reads the array of files that `list` gives. IR that comes alone is left for the worker to read.
+/// Reads the array of files that `list` gives.
 pub(super) async fn read_all(list: Promise) -> Result<Vec<Input<JsValue>>, String> {
-    let reason = |error: JsValue| refusal("the folder", error.unchecked_into::<js_sys::Error>().message().into());
+    let reason = |error| refusal("the folder", error_message(error));
     let handles = Array::from(&JsFuture::from(list).await.map_err(reason)?);
     let files: Vec<File> = handles.iter().map(|file| file.unchecked_into::<web_sys::File>().into()).collect();
     if files.iter().map(|file| file.size()).sum::<u64>() > MAX_INPUT_BYTES as u64 {
         return Err(refusal(&if let [file] = &files[..] { file.name() } else { "these files".into() }, too_large()));
     }
-    if let [file] = &files[..] {
-        let head = read_slice(file, 0, HEAD_BYTES as u64).await.map_err(|reason| refusal(&file.name(), reason))?;
-        if let Some(input) = Input::unread(file.name(), &head, handles.get(0)) {
-            return Ok(vec![input]);
-        }
-    }
     let mut inputs = Vec::new();
-    for file in files {
-        inputs.push(Input::new(file.name(), read(&file).await.map_err(|reason| refusal(&file.name(), reason))?));
+    for file in &files {
+        inputs.push(input(file.clone(), files.len()).await.map_err(|reason| refusal(&file.name(), reason))?);
     }
     Ok(inputs)
 }

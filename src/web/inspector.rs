@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::explore::finders;
 use super::page::{Feature, Page, Slot};
 use super::texts::Texts;
-use super::widgets::{Icon, grouped, tone_style};
+use super::widgets::{Icon, Shared, grouped, tone_style};
 use crate::draw::MarkKind;
 use crate::layout::metrics::split_name;
 use crate::layout::{Hue, Target, Tone};
@@ -16,12 +16,12 @@ use crate::workspace::{Attribute, Inspection, Link, Pick, Request, Response, Row
 
 #[derive(Default)]
 pub(super) struct Inspector {
-    selection: Option<Box<Inspection>>,
+    selection: Option<Shared<Box<Inspection>>>,
 }
 
 impl Inspector {
     pub fn selection(&self) -> Option<&Inspection> {
-        self.selection.as_deref()
+        self.selection.as_deref().map(Box::as_ref)
     }
 
     fn pane(&self, page: &Page) -> Html {
@@ -36,7 +36,7 @@ impl Inspector {
                     if let Some(inspection) = &self.selection {
                         {parts.heading(inspection, page.slot(Slot::InspectorActions))}
                         {page.slot(Slot::InspectorLead)}
-                        {for inspection.sections.iter().map(|section| parts.section(section))}
+                        <Sections inspection={inspection.clone()} on_request={&page.on_request} />
                         {page.slot(Slot::InspectorSections)}
                         {parts.attributes(inspection, page)}
                     } else {
@@ -68,7 +68,7 @@ impl Feature for Inspector {
             editor.set_marks("selection", &marks);
             reveal_text.inspect(|&offset| editor.reveal(offset, false));
         }
-        self.selection = inspection;
+        self.selection = inspection.map(Shared::new);
         None
     }
 
@@ -77,6 +77,18 @@ impl Feature for Inspector {
             self.selection = None;
         }
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct SectionsProps {
+    inspection: Shared<Box<Inspection>>,
+    on_request: Callback<Request>,
+}
+
+/// A function may have hundreds of rows, which each keystroke must not render again.
+#[component]
+fn Sections(props: &SectionsProps) -> Html {
+    props.inspection.sections.iter().map(|section| Parts(&props.on_request).section(section)).collect()
 }
 
 /// The selection in a sentence or two, for a screen reader to say. The inspector has all the rest.

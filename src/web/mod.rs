@@ -1,4 +1,4 @@
-//! The playground: yew components, the canvas, and the bridge to the worker. Only this module knows the browser.
+//! The playground: yew components, the canvas, and the bridge to the worker.
 //!
 //! The page is a list of features (`features.rs`), each with its own state, messages, commands and views. `page` has
 //! the `Feature` trait. `app` lays out the slots that features fill, feeds events to [`lifecycle`](crate::lifecycle),
@@ -27,7 +27,6 @@ mod explore;
 mod features;
 mod files;
 mod graph;
-pub mod headless;
 mod inspector;
 mod intake;
 mod notice;
@@ -42,7 +41,6 @@ mod stepping;
 mod texts;
 mod theme;
 mod widgets;
-pub mod worker;
 
 /// Starts the page.
 pub fn run_app() {

@@ -123,7 +123,12 @@ impl Sender {
     }
 
     pub fn callback<E: 'static, M: Into<Msg>>(&self, message: impl Fn(E) -> M + 'static) -> Callback<E> {
-        self.0.reform(move |event| message(event).into())
+        self.boxed_callback(Box::new(move |event| message(event).into()))
+    }
+
+    /// Its code is in the download once for each kind of event, and not for each handler.
+    fn boxed_callback<E: 'static>(&self, message: Box<dyn Fn(E) -> Msg>) -> Callback<E> {
+        self.0.reform(message)
     }
 
     /// For an event that gives no message, or several.

@@ -17,6 +17,14 @@ extern "C" {
     #[wasm_bindgen(js_name = expectCopy)]
     pub(super) fn expect_copy();
 
+    /// Opens an empty tab, in the click, for a link that has yet to come from the worker.
+    #[wasm_bindgen(js_name = expectTab)]
+    pub(super) fn expect_tab();
+
+    /// Takes that tab to `url`, or closes it.
+    #[wasm_bindgen(js_name = fillTab)]
+    pub(super) fn fill_tab(url: Option<&str>);
+
     /// Moves the focus to the first element that fits, and presses the first of `keys` there. Tells if it could.
     #[wasm_bindgen(js_name = focusOn)]
     pub(super) fn focus_on(selector: &str, keys: &str) -> bool;
@@ -25,9 +33,12 @@ extern "C" {
     #[wasm_bindgen(js_name = assetUrl)]
     fn asset_url(path: &str) -> String;
 
-    /// Brings the full worker into the browser's cache, or fails.
-    #[wasm_bindgen(js_name = fetchFullWorker)]
-    pub(super) fn fetch_full_worker() -> Promise;
+    /// Is fulfilled once the first graph is on the screen, or is overdue.
+    #[wasm_bindgen(js_name = afterFirstGraph)]
+    pub(super) fn after_first_graph() -> Promise;
+
+    /// Gives the `File` after gunzip, or as it is if that fails or would be longer than `limit`.
+    pub(super) fn unpacked(file: &web_sys::File, limit: usize) -> Promise;
 
     #[wasm_bindgen(js_name = iconUrl)]
     pub(super) fn icon_url() -> String;
@@ -38,10 +49,7 @@ extern "C" {
 
     /// The saved document that such a file holds.
     #[wasm_bindgen(js_name = packedDocument)]
-    pub(super) fn packed_document() -> Option<String>;
-
-    #[wasm_bindgen(js_name = lacksFullWorker)]
-    pub(super) fn lacks_full_worker() -> bool;
+    pub(super) fn packed_document() -> Option<Vec<u8>>;
 
     #[wasm_bindgen(js_name = examplePaths)]
     fn example_paths(name: Option<&str>) -> Vec<String>;
@@ -87,9 +95,4 @@ pub(super) fn to_js(value: &(impl Serialize + ?Sized)) -> JsValue {
 pub(super) fn js_function<T: DeserializeOwned + 'static>(callback: Callback<Result<T, String>>) -> JsValue {
     let call = move |value| callback.emit(serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string()));
     Closure::<dyn Fn(JsValue)>::new(call).into_js_value()
-}
-
-/// The message of what a promise of www/platform was rejected with.
-pub(super) fn error_message(error: JsValue) -> String {
-    error.unchecked_into::<js_sys::Error>().message().into()
 }

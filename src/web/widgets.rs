@@ -264,7 +264,7 @@ fn use_written_input(text: AttrValue) -> NodeRef {
 #[component]
 pub(super) fn CountField(props: &CountFieldProps) -> Html {
     let input = use_written_input(props.value.to_string().into());
-    html! { <input ref={input} type="number" min="0" required=true onchange={props.onchange.clone()} /> }
+    html! { <input class="field" ref={input} type="number" min="0" required=true onchange={props.onchange.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -277,5 +277,5 @@ pub(super) struct FieldProps {
 #[component]
 pub(super) fn Field(props: &FieldProps) -> Html {
     let input = use_written_input(props.text.clone());
-    html! { <input ref={input} type="text" spellcheck="false" placeholder={&props.placeholder} onchange={props.onchange.clone()} /> }
+    html! { <input class="field" ref={input} type="text" spellcheck="false" placeholder={&props.placeholder} onchange={props.onchange.clone()} /> }
 }

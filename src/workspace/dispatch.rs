@@ -1,13 +1,14 @@
 //! Takes a request to whatever handles it.
 
 use super::context::{Context, Reply};
-use super::features::{Features, Request, Response};
+use super::features::{Features, LONG_TEXT, Request, Response};
 use super::messages::Camera;
 use super::open::{self, Contents};
 use super::reply::{self, Sent};
 use super::sharing::{self, Transfer, Transferred};
 use super::snapshot::Store;
 use super::view::ViewState;
+use crate::link;
 
 /// One open document, and how it is being looked at.
 #[derive(Default)]
@@ -27,6 +28,7 @@ pub struct NeedsTables {
 
 impl Workspace {
     /// Gives it a clock in milliseconds, so that a slice of a run ends in time however slow the patterns are.
+    #[cfg(feature = "full")]
     pub fn with_clock(mut self, clock: fn() -> f64) -> Self {
         self.features.stepper.clock = Some(clock);
         self
@@ -38,6 +40,9 @@ impl Workspace {
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Vec<Response>, NeedsTables> {
+        if !cfg!(feature = "full") && request.needs_full_worker() {
+            return Ok(vec![Response::NeedsFullWorker]);
+        }
         if matches!(request, Request::Transfer(Transfer::Restore(_))) {
             self.store.tables_mut().drop_own();
         }
@@ -49,6 +54,7 @@ impl Workspace {
         }
         let contents = match request {
             Request::Open(bytes) => Contents::of(bytes, self.store.dialects()),
+            #[cfg(feature = "full")]
             Request::OpenTogether(files) => Contents::of_several(
                 files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())),
                 self.store.dialects(),
@@ -58,7 +64,10 @@ impl Workspace {
         Ok(match contents {
             Contents::Text(text, problems) => return self.handle(Request::Replace { text, problems }),
             Contents::Refused(reason) => vec![Response::Notice(format!("Not opened: {reason}"))],
-            Contents::Document(state) => vec![Response::Transferred(sharing::opened(state, false))],
+            Contents::Document(_) if !cfg!(feature = "full") => vec![Response::NeedsFullWorker],
+            Contents::Document(text) => {
+                vec![Response::Transferred(sharing::opened(link::from_document(text.as_bytes()).map(Box::new), false))]
+            }
             Contents::Table(table) => self.answer(|features, cx| {
                 open::add_table(&mut features.all(), cx, table);
                 Some(Response::Transferred(Transferred::Tables(cx.store.tables().own.clone())))
@@ -71,6 +80,11 @@ impl Workspace {
         let features = &mut self.features;
         let mut cx = Context { store: &mut self.store, view: &mut self.view, reply: Reply::default() };
         let mut answer = act(features, &mut cx);
+        let is_long = |answer: &mut Response| matches!(answer, Response::Text(text) if text.len() > LONG_TEXT);
+        let is_opening = cfg!(feature = "full") && cx.reply.camera == Some(Camera::Start);
+        if let Some(text) = answer.take_if(|answer| is_opening && is_long(answer)) {
+            return reply::picture_first(text, &cx);
+        }
         if let Some(text) = cx.reply.adopted.take() {
             answer = Some(Response::Text(text.clone()));
             open::edit(&mut features.all(), &mut cx, text);
@@ -114,6 +128,7 @@ fn dispatch(request: Request, features: &mut Features, cx: &mut Context) -> Opti
             cx.view.fold(cx.store, op);
             cx.redraw(Camera::Keep(Some(op)));
         }
+        Request::CatchUp => cx.redraw(Camera::Same),
         Request::Select(pick) => cx.select(pick),
         Request::Hover(pick) => return Some(reply::hovered(cx, pick)),
         Request::Transfer(transfer) => {

@@ -75,3 +75,21 @@ pub(super) trait Feature {
         true
     }
 }
+
+/// `F` with the cargo feature `full`. The viewer has a feature in its place that does nothing, and so links none of it.
+#[cfg(feature = "full")]
+pub(super) type InFullBuild<F> = F;
+
+#[cfg(not(feature = "full"))]
+#[derive(Default)]
+pub(super) struct InFullBuild<F>(std::marker::PhantomData<F>);
+
+#[cfg(not(feature = "full"))]
+impl<F: Feature> Feature for InFullBuild<F> {
+    type Command = F::Command;
+    type Update = F::Update;
+
+    fn handle(&mut self, _: F::Command, _: &mut Context) -> Option<F::Update> {
+        None
+    }
+}

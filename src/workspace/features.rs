@@ -3,19 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::feature::{Command, Feature};
+use super::feature::{Command, Feature, InFullBuild};
 use super::inspector::Inspection;
 use super::messages::{Drawing, Marks, Pick, Problem, TextKind, TextMark};
-use super::sharing::{Transfer, Transferred};
-use super::{explore, passes, reproducer, running, stepping};
+use super::sharing::{Purpose, Transfer, Transferred};
+use super::{explore, packed, passes, reproducer, running, stepping};
 use crate::ir::OpId;
 use crate::layout::{Options, Target};
-use crate::patterns::split::needs_full_build;
-use crate::source::{Diagnostic, is_bytecode};
+use crate::passes::may_be_log;
+use crate::source::{Diagnostic, bytecode_in, is_gzip};
+
+/// A text of more bytes is drawn before it is verified, counted and searched.
+pub(super) const LONG_TEXT: usize = 1 << 20;
 
 /// Declares [`Features`], [`Request`] and [`Response`] from the list at the end of this file.
 macro_rules! features {
-    ($($field:ident: $feature:ty, $request:ident($command:ty) => $response:ident($update:ty);)*) => {
+    ($($field:ident: $feature:ty, $request:ident($(#[$form:meta])? $command:ty) => $response:ident($update:ty);)*) => {
         #[derive(Default)]
         pub(super) struct Features {
             $(pub $field: $feature,)*
@@ -34,6 +37,7 @@ macro_rules! features {
             /// A new text, to be seen from its start, with the problems met in decoding it.
             Replace {
                 text: String,
+                #[serde(with = "packed")]
                 problems: Vec<Diagnostic>,
             },
             /// The text after some typing. The view stays as it is.
@@ -42,13 +46,15 @@ macro_rules! features {
             /// Shows another part of the file.
             Part(usize),
             /// Shows one op alone, or the whole part again.
-            Enter(Option<OpId>),
+            Enter(#[serde(with = "packed")] Option<OpId>),
             /// Folds or unfolds an op.
-            Fold(OpId),
-            Select(Pick),
-            Hover(Pick),
+            Fold(#[serde(with = "packed")] OpId),
+            Select(#[serde(with = "packed")] Pick),
+            Hover(#[serde(with = "packed")] Pick),
             Transfer(Transfer),
-            $($request($command),)*
+            /// Asks for what [`Response::PictureFirst`] has put off.
+            CatchUp,
+            $($request($(#[$form])? $command),)*
         }
 
         #[derive(Debug, Serialize, Deserialize)]
@@ -57,29 +63,37 @@ macro_rules! features {
             /// The user's text is now this.
             Text(#[serde(with = "utf8")] String),
             /// Show this text, read-only, in place of the user's; or the user's again.
-            ReadOnlyText(Option<String>),
-            Problems(TextKind, Vec<Problem>),
-            Drawing(Box<Drawing>),
+            ReadOnlyText(#[serde(with = "packed")] Option<String>),
+            Problems(TextKind, #[serde(with = "packed")] Vec<Problem>),
+            Drawing(#[serde(with = "packed")] Box<Drawing>),
             Selected {
+                #[serde(with = "packed")]
                 inspection: Option<Box<Inspection>>,
+                #[serde(with = "packed")]
                 marks: Vec<TextMark>,
                 /// Scroll the IR's editor to this offset.
                 reveal_text: Option<u32>,
                 reveal_graph: bool,
             },
             Hovered {
+                #[serde(with = "packed")]
                 target: Option<Target>,
+                #[serde(with = "packed")]
                 marks: Vec<TextMark>,
                 /// What the picture abbreviates, in full.
                 tooltip: String,
             },
             /// Replaces all marks other than those of the selection.
-            Marks(Marks),
+            Marks(#[serde(with = "packed")] Marks),
             Transferred(Transferred),
             /// The table that was made for [`Request::ImportOds`], and is now in force.
             Imported(String),
             Notice(String),
-            $($response($update),)*
+            /// The viewer's whole answer to a request that it has left undone.
+            NeedsFullWorker,
+            /// Only the text and the picture follow. Forget all else, and send [`Request::CatchUp`] before any other.
+            PictureFirst,
+            $($response(#[serde(with = "packed")] $update),)*
         }
 
         impl Features {
@@ -107,7 +121,7 @@ macro_rules! features {
             pub(super) fn texts(&self) -> Vec<&str> {
                 match self {
                     Request::Replace { text, .. } | Request::Edit(text) => vec![text],
-                    Request::Transfer(Transfer::Restore(state)) => vec![&state.ir, &state.patterns],
+                    Request::Transfer(Transfer::Restore(state) | Transfer::TakeOver(state)) => vec![&state.ir, &state.patterns],
                     Request::ImportOds(files) => {
                         files.iter().flat_map(|file| file.1.lines()).filter(|line| line.starts_with("include")).collect()
                     }
@@ -149,19 +163,24 @@ impl Request {
         }
     }
 
-    /// Whether only the worker with the cargo feature `full` can answer it. The other hands it back unanswered.
+    /// Whether it takes the cargo feature `full`. Patterns do not: the viewer draws the IR, and leaves them for later.
     pub fn needs_full_worker(&self) -> bool {
+        // The viewer is built to be small. On a long text it would lose more time than it saves.
+        let is_beyond = |text: &str| text.len() > LONG_TEXT || may_be_log(text);
         match self {
-            Request::ImportOds(_) => true,
-            Request::Open(_) | Request::OpenTogether(_) => self.files().into_iter().any(is_bytecode),
-            Request::Stepping(stepping::Command::Patterns(text)) => needs_full_build(text),
-            Request::Transfer(Transfer::Restore(state)) => {
-                needs_full_build(&state.patterns) || state.driver.fold || state.evaluation.is_some()
+            Request::Open(bytes) => bytes.len() > LONG_TEXT || is_gzip(bytes) || bytecode_in(bytes).is_some(),
+            Request::Replace { text, .. } | Request::Edit(text) => is_beyond(text),
+            Request::Transfer(Transfer::Restore(state)) => !state.is_plain_view() || is_beyond(&state.ir),
+            Request::Transfer(Transfer::Capture(.., purpose)) => {
+                !matches!(purpose, Purpose::Draft(_) | Purpose::Handover)
             }
-            Request::Stepping(stepping::Command::Options(options)) => options.fold,
-            Request::Stepping(stepping::Command::Check | stepping::Command::Test(_))
-            | Request::Passes(passes::Command::Bisect)
-            | Request::Running(_) => true,
+            Request::Explore(question) => question.is_analysis(),
+            Request::Stepping(command) => command.runs_patterns(),
+            Request::OpenTogether(_)
+            | Request::ImportOds(_)
+            | Request::Transfer(Transfer::Export(_))
+            | Request::Running(_)
+            | Request::Slice(_) => true,
             _ => false,
         }
     }
@@ -182,9 +201,9 @@ mod utf8 {
 
 // Those that change the IR come before those that only read it.
 features! {
-    passes: passes::LogBrowser, Passes(passes::Command) => Passes(Option<Box<passes::Status>>);
-    stepper: stepping::Stepper, Stepping(stepping::Command) => Stepping(stepping::Update);
-    explorer: explore::Explorer, Explore(explore::Question) => Explored(explore::Answer);
-    runner: running::Runner, Running(running::Command) => Running(running::Update);
-    copier: reproducer::Copier, Slice(reproducer::Command) => Sliced(String);
+    passes: InFullBuild<passes::LogBrowser>, Passes(#[serde(with = "packed")] passes::Command) => Passes(Option<Box<passes::Status>>);
+    stepper: stepping::Stepper, Stepping(#[serde(with = "packed")] stepping::Command) => Stepping(stepping::Update);
+    explorer: explore::Explorer, Explore(#[serde(with = "packed")] explore::Question) => Explored(explore::Answer);
+    runner: InFullBuild<running::Runner>, Running(running::Command) => Running(running::Update);
+    copier: InFullBuild<reproducer::Copier>, Slice(reproducer::Command) => Sliced(String);
 }

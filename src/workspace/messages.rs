@@ -99,4 +99,6 @@ pub enum Camera {
     Morph(Option<[OpId; 2]>),
     /// The scenes are of separate readings. Keep the first of the pairs in place, or else one near the middle.
     Follow,
+    /// It is the scene that the page has. It comes again with what another worker, or a second answer, has to add.
+    Same,
 }

@@ -27,6 +27,7 @@ mod messages;
 #[cfg(feature = "full")]
 mod ods;
 mod open;
+mod packed;
 pub mod passes;
 mod reply;
 pub mod reproducer;

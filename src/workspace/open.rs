@@ -8,7 +8,6 @@ use super::messages::Camera;
 use super::snapshot::{Origin, Snapshot};
 use super::view::{Carried, first_part};
 use crate::dialect::Dialects;
-use crate::link::{self, State};
 use crate::passes;
 use crate::source::{Diagnostic, LineIndex};
 use crate::syntax;
@@ -17,7 +16,8 @@ use crate::syntax;
 pub(super) enum Contents {
     Text(String, Vec<Diagnostic>),
     Table(String),
-    Document(Result<Box<State>, link::Error>),
+    /// The text of a saved document.
+    Document(String),
     /// With the reason.
     Refused(String),
 }
@@ -26,9 +26,7 @@ impl Contents {
     pub fn of(bytes: Vec<u8>, dialects: &Dialects) -> Self {
         let kind = FileKind::of("", &bytes);
         match decode(bytes, dialects) {
-            Ok((text, _)) if kind == FileKind::SavedDocument => {
-                Contents::Document(link::from_document(text.as_bytes()).map(Box::new))
-            }
+            Ok((text, _)) if kind == FileKind::SavedDocument => Contents::Document(text),
             Ok((text, _)) if kind == FileKind::DialectTable => Contents::Table(text),
             Ok((text, problems)) => Contents::Text(text, problems),
             Err(reason) => Contents::Refused(reason),
@@ -49,7 +47,7 @@ impl Contents {
 #[cfg(feature = "full")]
 pub(super) use syntax::bytecode_dialects;
 
-/// The light worker hands bytecode on.
+/// The viewer hands bytecode on.
 #[cfg(not(feature = "full"))]
 pub(super) fn bytecode_dialects(_: &[u8]) -> Option<String> {
     None

@@ -57,6 +57,14 @@ pub(super) fn compose(
     responses
 }
 
+/// The least that shows a new `text`. Its scene is kept for the request that catches up.
+pub(super) fn picture_first(text: Response, cx: &Context) -> Vec<Response> {
+    view::prepare(cx.store, cx.view);
+    let problems = Response::Problems(TextKind::Ir, cx.store.map().problems(&cx.store.version().diagnostics));
+    let drawing = view::draw(&cx.labels(), cx.view, Camera::Start).map(|drawing| Response::Drawing(drawing.into()));
+    [Response::PictureFirst, text, problems].into_iter().chain(drawing).collect()
+}
+
 fn problems(snapshot: &Snapshot) -> Vec<Problem> {
     let ir = snapshot.ir();
     let map = snapshot.map();

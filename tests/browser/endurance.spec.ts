@@ -92,7 +92,7 @@ test("200 rounds of open, step and close do not grow memory", async ({ app, page
     const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
     return {
       // Starting a module again gives its exports.
-      worker: Number(await page.workers()[0]?.evaluate(memoryOf("worker.js"))),
+      worker: Number(await page.workers()[0]?.evaluate(memoryOf("worker-full.js"))),
       app: Number(await page.evaluate(memoryOf("app.js"))),
       heap: (await devtools.send("Runtime.getHeapUsage")).usedSize,
       nodes,

@@ -144,18 +144,8 @@ test("DRR is completed, and made from the selection", async ({ app }) => {
   await expect(app.page.locator(".cm-tooltip-autocomplete li").first()).toHaveText("Arith_XOrIOpin this IR");
 });
 
-test("a first visit shows DRR, and IR alone fetches no reader of it", async ({ app, browser, baseURL }) => {
+test("a first visit shows DRR", async ({ app }) => {
   await tab(app, "Patterns");
   await expect(app.editor("Patterns")).toContainText("def CancelTransposes : Pat<");
   await expect(now(app)).toContainText("Next: CancelTransposes");
-  const other = new Playground(await (await browser.newContext()).newPage());
-  const fetched: string[] = [];
-  other.page.context().on("request", (request) => fetched.push(request.url()));
-  await other.drawn(() => other.page.goto(`${baseURL}#example=gcd-cfg`));
-  expect(fetched.filter((url) => /worker.*\.wasm/.test(url)).map((url) => url.split("/").at(-1))).toEqual(["worker_bg.wasm"]);
-  await other.page.goto("about:blank");
-  fetched.length = 0;
-  await other.drawn(() => other.page.goto(baseURL ?? ""));
-  expect(fetched.filter((url) => /worker.*\.wasm/.test(url)).map((url) => url.split("/").at(-1))).toEqual(["worker-full_bg.wasm"]);
-  await other.page.context().close();
 });

@@ -114,16 +114,10 @@ test("a dialect table from the user makes its ops exact", async ({ app }) => {
   await expect(app.inspector.locator("header")).not.toContainText("inferred");
 });
 
-test("dropping the .td file of a new dialect makes its ops exact, and only then is TableGen fetched", async ({ app, page }) => {
-  // The example of a first visit is in DRR, and would fetch it.
-  await page.goto("about:blank");
-  const fetched: string[] = [];
-  page.context().on("request", (request) => fetched.push(request.url()));
-  await app.drawn(() => page.goto("./#example=gcd-cfg"));
+test("dropping the .td file of a new dialect makes its ops exact", async ({ app, page }) => {
   await app.open("%b = toy.buffer 4 : <f32>\n%n = toy.size %b rounded up : <f32>\n%s = toy.add %n, %n : index\n");
   await app.token("toy.size").click();
   await expect(app.inspector.locator("header")).toContainText("inferred");
-  expect(fetched.filter((url) => url.includes("worker-full"))).toEqual([]);
 
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
@@ -132,7 +126,6 @@ test("dropping the .td file of a new dialect makes its ops exact, and only then 
   }, fixture("toy.td"));
   await app.editor().dispatchEvent("drop", { dataTransfer });
   await expect(page.getByText("Loaded 4 ops of toy.")).toBeVisible();
-  expect(fetched.some((url) => url.endsWith("worker-full_bg.wasm"))).toBe(true);
   await app.token("toy.add").click();
   await app.token("toy.size").click();
   await expect(app.section("Operands")).toContainText("!toy.buf<f32>");

@@ -52,7 +52,13 @@ export class Playground {
     const before = (await this.drawings()).length;
     await action();
     await expect.poll(async () => (await this.drawings()).length, { timeout: 60_000 }).toBeGreaterThan(before);
+    await this.loaded();
     return (await this.drawings()).at(-1);
+  }
+
+  /** Waits for what is fetched after the first graph: the editor, and the worker that runs the patterns. */
+  async loaded(): Promise<void> {
+    await expect(this.page.locator("[aria-busy=true]:visible")).toHaveCount(0, { timeout: 60_000 });
   }
 
   choose(name: string, contents: string | Buffer): Promise<void> {

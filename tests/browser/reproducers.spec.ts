@@ -16,16 +16,8 @@ async function copied(app: Playground, click: () => Promise<void>): Promise<stri
   return read();
 }
 
-test("a chosen file of bytecode opens as text, in the full worker", async ({ app, page }) => {
-  const worker = () => page.workers().at(-1)?.evaluate(() => self.name);
-  // The sample of a first visit has DRR.
-  await app.open("%a = my.make");
-  await app.idle();
-  await page.goto("about:blank");
-  await app.drawn(() => page.goto("./"));
-  expect(await worker()).toBe("worker");
+test("a chosen file of bytecode opens as text", async ({ app, page }) => {
   expect((await app.open(bytes("opaque.mlirbc"), "model.mlirbc"))?.ops).toBe(6);
-  expect(await worker()).toBe("worker-full");
   await expect(page).toHaveTitle("model.mlirbc · irscope");
   expect(await app.text()).toContain('%1 = "llvm.add"(%0, %arg1) <{overflowFlags = 1 : i32}>');
   await expect(page.getByText("in an encoding that is not known")).toBeVisible();

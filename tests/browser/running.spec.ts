@@ -29,14 +29,8 @@ test("a plausible pattern is caught by a counterexample, which a link brings bac
   await expect(other.page.getByRole("region", { name: "Counterexample" })).toContainText(words);
 });
 
-test("the evaluator is fetched only after a step, and its worker takes over where the user is", async ({ app, page }) => {
-  // The example of a first visit has already fetched it.
-  await page.goto("about:blank");
-  const fetched: string[] = [];
-  page.on("request", (request) => void fetched.push(request.url()));
+test("checking can be switched off, and leads to the step that differs", async ({ app, page }) => {
   await app.drawn(() => page.goto("./#example=wrong-division"));
-  await app.idle();
-  expect(fetched.filter((url) => url.includes("worker-full"))).toEqual([]);
   await app.drawn(() => app.button("Run").click());
   await app.token("arith.shrui").click();
   await app.menu("1 step differs", "Check each step");

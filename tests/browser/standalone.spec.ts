@@ -50,15 +50,13 @@ test("an exported file opens at the same step and selection, steps on, and can b
   expect([copy.errors, again.errors]).toEqual([[], []]);
 });
 
-test("a file without patterns leaves the evaluator out, says so, and keeps its policy", async ({ browser }) => {
+test("a file has the one worker that can do all, and keeps its policy", async ({ browser }) => {
   test.slow();
   const file = test.info().outputPath("log.html");
   writeFileSync(file, irscope("html", "static/examples/matmul.log", "--step", "3", "--site", "dist"));
-  expect(paths(file).filter((path) => path?.endsWith(".wasm"))).toEqual(["app_bg.wasm", "worker_bg.wasm"]);
+  expect(paths(file).filter((path) => path?.endsWith(".wasm"))).toEqual(["app_bg.wasm", "worker-full_bg.wasm"]);
   const app = await fromDisk(browser, file);
   await expect(app.page.locator(".counter")).toHaveText("3 / 11");
-  await app.button("Bisect").click();
-  await expect(app.page.getByRole("alert")).toContainText("This file was made without");
   await app.button("Step").click();
   await expect(app.page.locator(".counter")).toHaveText("4 / 11");
   expect(app.errors).toEqual([]);

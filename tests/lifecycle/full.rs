@@ -1,8 +1,8 @@
-//! `.td` files, and changing to the full worker for them.
+//! Changing from the viewer to the full worker, and the `.td` files that only that reads.
 
-use crate::page::Page;
+use crate::page::{Page, remote};
 use crate::{file, shown};
-use irscope::lifecycle::{Address, Event, Input};
+use irscope::lifecycle::{Address, Event, FullWorker, Input};
 use irscope::link::{self, State};
 use irscope::workspace::Request;
 use irscope::workspace::stepping::{Command, Goal};
@@ -32,10 +32,63 @@ fn steps(page: &mut Page) -> usize {
 }
 
 #[test]
-fn only_tablegen_and_cpp_take_the_full_worker() {
-    let mut page = Page::visited();
-    page.complete(files(&[("a.mlir", IR), ("a.pdll", "Pattern => erase op<my.load>;")]));
-    assert!(!page.has_full_worker && steps(&mut page) == 1);
+fn the_first_graph_does_not_wait_for_the_patterns() {
+    let mut page = Page::new(false);
+    page.send(Event::Navigated(Address::Nothing));
+    while page.ops == 0 {
+        assert!(page.answer() || page.arrive());
+    }
+    assert_eq!((page.lifecycle.full_worker(), page.ops, page.steps), (FullWorker::Loading, 2, 0));
+    page.type_ir("\nt.sample");
+    page.settle();
+    assert_eq!((page.has_full_worker, page.ops, page.steps, page.restarts), (true, 3, 2, 0));
+    assert!(!page.lifecycle.is_graph_stale());
+}
+
+#[test]
+fn the_viewer_goes_on_if_the_full_worker_cannot_be_fetched() {
+    let mut page = Page::viewing(AND);
+    page.is_offline = true;
+    page.complete(file("p.td", DRR));
+    assert_eq!(steps(&mut page), 0);
+    assert!(notice(&page).contains("could not be fetched") && !page.lifecycle.is_busy());
+    page.type_ir("\nt.more");
+    page.settle();
+    assert_eq!((page.ops, page.restarts), (5, 0));
+    page.is_offline = false;
+    assert_eq!((steps(&mut page), page.ops), (1, 4));
+}
+
+#[test]
+fn a_link_to_a_step_waits_for_the_full_worker() {
+    let mut state = State::new(AND);
+    state.patterns = DRR.into();
+    state.history.step.patterns = 1;
+    let mut page = Page::new(false);
+    page.send(Event::Navigated(Address::Link(link::to_fragment(&state))));
+    while page.answer() {}
+    assert_eq!((page.ops, page.lifecycle.is_busy()), (0, true));
+    page.settle();
+    assert_eq!(page.ops, 3);
+}
+
+#[test]
+fn an_embed_stays_with_the_viewer_until_it_has_patterns() {
+    let mut page = Page::new(true);
+    page.complete(Event::HostOpened(Box::default(), AND.into()));
+    assert_eq!((page.ops, page.lifecycle.full_worker()), (4, FullWorker::Unasked));
+    page.complete(file("p.td", DRR));
+    assert_eq!((page.has_full_worker, page.steps), (true, 1));
+    let mut page = Page::new(true);
+    page.complete(Event::Navigated(Address::Example(vec![remote("a.mlir", AND), remote("p.td", DRR)])));
+    assert_eq!((page.has_full_worker, page.steps), (true, 1));
+}
+
+#[test]
+fn the_viewer_hands_tablegen_on() {
+    let mut page = Page::viewing(AND);
+    page.complete(file("a.mlir", IR));
+    assert!(!page.has_full_worker);
     page.complete(files(&[("include/My/IR/Base.td", BASE), ("include/My/IR/Ops.td", OPS)]));
     assert!(page.has_full_worker);
     assert_eq!((shown(&page), notice(&page)), (("a.mlir", IR, 2), "Loaded 1 op of my."));
@@ -74,9 +127,9 @@ fn drr_runs_however_it_comes() {
         vec![Event::Navigated(Address::Link(link::to_fragment(&state)))],
     ];
     for events in ways {
-        let mut page = Page::visited();
+        let mut page = Page::viewing(IR);
         events.into_iter().for_each(|event| page.complete(event));
-        assert_eq!((&*page.ir, &*page.patterns, page.ops, page.has_full_worker), (AND, DRR, 4, true));
+        assert_eq!((&*page.ir, &*page.patterns, page.ops), (AND, DRR, 4));
         assert_eq!(steps(&mut page), 1);
     }
 }
@@ -90,7 +143,7 @@ fn bytecode_takes_the_full_worker_and_a_damaged_file_leaves_the_text() {
         let Some(Event::Arrived(ticket, _)) = page.arriving.pop_back() else { panic!("no file is read") };
         page.complete(Event::Arrived(ticket, Ok(vec![Input::new("b.mlirbc".into(), bytes.into())])));
     };
-    let mut page = Page::visited();
+    let mut page = Page::viewing(IR);
     page.complete(file("a.mlir", AND));
     open(&mut page, &bytes[..40]);
     assert!(page.has_full_worker && notice(&page).contains("truncated or damaged"), "{}", notice(&page));

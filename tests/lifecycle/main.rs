@@ -154,7 +154,7 @@ fn a_host_hears_only_of_its_own_text_and_of_typing() {
         page.complete(event);
         page.complete(Event::Navigated(Address::File(remote("my.dialect", TABLE))));
         page.type_ir("1");
-        page.complete(Event::HostOpened(State::new("t.host").into()));
+        page.complete(Event::HostOpened(Box::default(), "t.host".into()));
         page.type_ir("2");
     }
     assert_eq!((page.told_host, page.drafts.len()), (vec!["t.host2".to_owned(); 3], 0));
@@ -165,8 +165,10 @@ fn a_host_hears_only_of_its_own_text_and_of_typing() {
 fn in_any_order_the_last_choice_wins_and_no_typing_is_lost() {
     for seed in 0..400 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut page = Page::visited();
+        let mut page = if seed % 2 == 0 { Page::visited() } else { Page::viewing("t.op") };
         page.complete(file("d0", "d0.op"));
+        // The full worker comes at some time among all the rest.
+        page.send(Event::Request(Request::Stepping(Command::Stop)));
         let first_draft = page.drafts.keys().next().unwrap().clone();
         // `None` once it was given up, which may have come too late.
         let mut chosen = Some("d0".to_owned());
@@ -214,4 +216,17 @@ fn in_any_order_the_last_choice_wins_and_no_typing_is_lost() {
         let is_kept = |line: &String| page.drafts.values().any(|(state, _)| state.ir.contains(line));
         assert!(typed.iter().all(is_kept), "seed {seed}");
     }
+}
+
+#[test]
+fn a_long_text_is_drawn_before_its_steps_are_sought() {
+    let mut page = Page::visited();
+    page.complete(file("a.pdll", "Pattern => erase op<t.long>;"));
+    page.send(file("a.mlir", &format!("// {}\nt.long\nt.long", "-".repeat(1 << 20))));
+    while page.ops != 3 {
+        assert!(page.arrive() || page.answer());
+    }
+    assert_eq!((page.steps, page.lifecycle.is_busy(), page.lifecycle.is_graph_stale()), (0, true, false));
+    page.settle();
+    assert_eq!((page.ops, page.steps), (3, 2));
 }

@@ -30,11 +30,12 @@ pub struct Page {
     pub restarts: usize,
     worker: Workspace,
     pub has_full_worker: bool,
-    /// What the light worker could not answer.
+    pub is_offline: bool,
+    /// What the viewer could not answer.
     handed_back: Option<Request>,
     /// `Some(None)` while the worker starts.
     posted: Option<Option<Request>>,
-    /// Files and drafts on their way.
+    /// Files, drafts and the full worker on their way.
     pub arriving: VecDeque<Event<Files>>,
 }
 
@@ -60,6 +61,7 @@ impl Page {
             restarts: 0,
             worker: Workspace::default(),
             has_full_worker: false,
+            is_offline: false,
             handed_back: None,
             posted: Some(None),
             arriving: VecDeque::new(),
@@ -71,6 +73,13 @@ impl Page {
         let mut page = Page::new(false);
         page.complete(Event::Navigated(Address::Nothing));
         page
+    }
+
+    /// After a link, with the viewer alone: the full worker could not be fetched at first.
+    pub fn viewing(ir: &str) -> Self {
+        let mut page = Page { is_offline: true, ..Page::new(false) };
+        page.complete(Event::Navigated(Address::Link(irscope::link::to_fragment(&State::new(ir)))));
+        Page { is_offline: false, ..page }
     }
 
     pub fn send(&mut self, event: Event<Files>) {
@@ -104,6 +113,16 @@ impl Page {
             self.send(Event::NeedsFullWorker(Vec::new()));
             return true;
         }
+        // The viewer runs no patterns.
+        let request = match request {
+            _ if self.has_full_worker => request,
+            Some(Request::Stepping(Command::Patterns(_))) => None,
+            Some(Request::Transfer(Transfer::Restore(mut state))) => {
+                state.patterns.clear();
+                Some(Request::Transfer(Transfer::Restore(state)))
+            }
+            request => request,
+        };
         let responses = request.map(|request| self.ask_worker(request)).unwrap_or_default();
         self.send(Event::Answered(responses));
         true
@@ -152,8 +171,13 @@ impl Page {
             Effect::RestartWorker => {
                 self.worker = Workspace::default();
                 self.posted = Some(None);
-                self.has_full_worker = self.lifecycle.needs_full_worker();
                 self.restarts += 1;
+            }
+            Effect::LoadFullWorker { .. } => self.arriving.push_back(Event::FullWorkerLoaded(!self.is_offline)),
+            Effect::UseFullWorker => {
+                self.worker = Workspace::default();
+                self.posted = None;
+                self.has_full_worker = true;
             }
             Effect::Deliver(Response::Drawing(drawing)) => self.ops = drawing.ops,
             Effect::Deliver(Response::Stepping(Update::Status(status))) => self.steps = status.found,

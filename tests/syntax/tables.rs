@@ -34,6 +34,8 @@ fn a_row_that_is_read_late_is_the_same() {
 
 #[test]
 fn a_scan_names_the_tables_that_a_text_needs() {
+    let has_mhlo = |text| dialect::needed(&[text]).contains(&"mhlo");
+    assert!(!has_mhlo("module attributes {mhlo.num_replicas = 1}") && has_mhlo("t {mhlo.a = 1} mhlo.return"));
     let needed = dialect::needed(&["%0 = myarith.addi \"tf.Neg\" 1.0 \\nscf.for", "op<cf.br>"]);
     assert_eq!(needed, ["builtin", "cf", "func", "scf", "std", "tf"]);
 }

@@ -1,5 +1,5 @@
 // api.js: irscope without a page, in browsers and in Node.
-import type * as Core from "../worker.js";
+import type * as Core from "../worker-full.js";
 
 export interface Diagnostic {
   severity: "error" | "warning" | "note";
@@ -64,9 +64,7 @@ const isOnDisk = site.protocol === "file:";
 declare const ASSETS: string;
 
 const assets = new URL(ASSETS, site);
-/** Only DRR and C++ patterns, folding and bytes need the larger one. */
-type Build = "worker" | "worker-full";
-const cores = new Map<Build, Promise<typeof Core>>();
+let core: Promise<typeof Core> | undefined;
 let loads = 0;
 const bundled = new Map<string, string>();
 
@@ -85,29 +83,26 @@ async function table(name: string): Promise<string> {
 }
 
 /** A module is evaluated once for each URL, so the query gives an instance of its own to each call. */
-async function load(build: Build): Promise<typeof Core> {
-  const glue = import(new URL(`${build}.js?${loads++}`, assets).href) as Promise<typeof Core>;
-  const [module, wasm] = await Promise.all([glue, read(`${build}_bg.wasm`)]);
+async function load(): Promise<typeof Core> {
+  const glue = import(new URL(`worker-full.js?${loads++}`, assets).href) as Promise<typeof Core>;
+  const [module, wasm] = await Promise.all([glue, read("worker-full_bg.wasm")]);
   await module.default({ module_or_path: wasm });
   return module;
 }
 
-async function call<T>(method: string, state: object, build: Build = "worker"): Promise<T> {
-  const core = cores.get(build) ?? load(build);
-  cores.set(build, core);
+async function call<T>(method: string, state: object): Promise<T> {
   try {
-    return (await core).call(method, state) as T;
+    return (await (core ??= load())).call(method, state) as T;
   } catch (error) {
     // Neither a failed download nor a module that has trapped is of use to the next call.
-    cores.delete(build);
+    core = undefined;
     throw error;
   }
 }
 
 async function withTables<T>(method: string, state: object, own: string[] = []): Promise<T> {
   const needed = await Promise.all((await call<string[]>("Needed", state)).map(table));
-  const needsFull = "patterns" in state && (await call<boolean>("NeedsFull", { ...state, ir: "" }));
-  return call(method, { ...state, tables: [...needed, ...own] }, needsFull ? "worker-full" : "worker");
+  return call(method, { ...state, tables: [...needed, ...own] });
 }
 
 /** MLIR as text, or the bytes of a file: text or bytecode, perhaps gzipped. */
@@ -116,9 +111,9 @@ export type Mlir = string | Uint8Array;
 /** The text of a file. That of bytecode is in generic form. It throws if the file is neither, or is damaged. */
 export async function toText(ir: Mlir, options: ReadOptions = {}): Promise<string> {
   if (typeof ir === "string") return ir;
-  const needed = await call<string[]>("NeededToDecode", { bytes: ir, tables: [] }, "worker-full");
+  const needed = await call<string[]>("NeededToDecode", { bytes: ir, tables: [] });
   const tables = [...(await Promise.all(needed.map(table))), ...(options.tables ?? [])];
-  return call("Decode", { bytes: ir, tables }, "worker-full");
+  return call("Decode", { bytes: ir, tables });
 }
 
 /** Reads MLIR of any dialect. What is wrong with it is in `diagnostics`, and is not thrown. */

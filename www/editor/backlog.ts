@@ -1,5 +1,5 @@
-/** A page that is out of sight draws no frames. In milliseconds. */
-const LONGEST_WAIT = 100;
+/** A page that is out of sight draws no frames, and a busy one may be late with its next. In milliseconds. */
+const LONGEST_WAIT = 400;
 
 /** Work that waits until the graph has drawn its new scene, in order. */
 export class Backlog {

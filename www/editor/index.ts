@@ -1,4 +1,4 @@
-// CodeMirror, as src/web/texts/editor.rs sees it. No application logic lives here.
+// CodeMirror, behind www/platform/editor.ts. No application logic lives here.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
@@ -112,17 +112,20 @@ export class Editor {
     return this.view.dom;
   }
 
-  /** The user's own text, even while another is shown. */
-  text(): string {
-    return this.snapshot().toString();
+  /** Takes the texts that were shown before there was an editor. */
+  begin(own: string, readOnly: string | undefined): void {
+    this.replaceAll(own);
+    this.clearHistory();
+    if (readOnly !== undefined) this.patch(readOnly);
   }
 
+  /** The user's own text, even while another is shown. */
   snapshot(): Text | string {
     return this.coming ?? (this.parked ?? this.view.state).doc;
   }
 
-  length(): number {
-    return this.snapshot().length;
+  private has(text: string): boolean {
+    return text.length === this.snapshot().length && text === this.snapshot().toString();
   }
 
   /** To be called before a change, which can then still be undone. */
@@ -170,7 +173,7 @@ export class Editor {
   /** The same, once the graph of that text has been drawn. */
   setTextAfterGraph(text: string): void {
     this.backlog.flush();
-    if (text.length === this.length() && text === this.text()) return this.replaceAll(text);
+    if (this.has(text)) return this.replaceAll(text);
     this.coming = text;
     this.backlog.defer(() => this.replaceAll(text));
   }
@@ -180,7 +183,7 @@ export class Editor {
     this.unpark();
     this.limitHistory();
     this.view.dispatch({
-      changes: text === this.text() ? [] : { from: 0, to: this.view.state.doc.length, insert: text },
+      changes: this.has(text) ? [] : { from: 0, to: this.view.state.doc.length, insert: text },
       selection: { anchor: 0 },
       scrollIntoView: true,
       annotations: [fromApp.of(true), isolateHistory.of("full")],

@@ -3,7 +3,7 @@ import { hostTheme, onThemeChange } from "./theme";
 
 /** The events of `<ir-scope>`. They bubble. */
 export interface IrScopeEventMap {
-  /** The first picture is there. */
+  /** The first picture is there, and the steps are known. */
   "ir-ready": CustomEvent<null>;
   "ir-step": CustomEvent<{ step: number; steps: number }>;
   /** With the name of the op or value, or null. */
@@ -37,9 +37,10 @@ export class IrScopeElement extends HTMLElement {
   /** Counts the texts that were asked for, so that a slow file does not replace a later one. */
   #openings = 0;
   #isOpen = false;
+  #isReady = false;
   #source?: string;
-  /** What `src` names, if that is not the text of IR: a saved document, or bytes such as bytecode or gzip. */
-  #packed?: string | Uint8Array;
+  /** Whether the text is from `src`. It may be bytecode or a saved document, which the playground takes a while to open. */
+  #isFromFile = false;
   #patterns?: string;
   #step?: number;
   #wanted?: HostRequest;
@@ -106,7 +107,7 @@ export class IrScopeElement extends HTMLElement {
     this.#near.disconnect();
     this.#frame?.remove();
     this.#frame = undefined;
-    this.#packed = undefined;
+    this.#isReady = false;
     this.#isListening = false;
     this.#isOpen = false;
   }
@@ -191,22 +192,22 @@ export class IrScopeElement extends HTMLElement {
     const opening = ++this.#openings;
     this.#isOpen = false;
     this.#height = undefined;
+    this.#isFromFile = this.#source === undefined && this.hasAttribute("src");
+    let bytes: Uint8Array | undefined;
     try {
       const [ir, patterns] = await Promise.all([this.#source ?? this.#file("src"), this.#patterns ?? this.#file("patterns-src")]);
       if (opening !== this.#openings) return;
       if (patterns instanceof Uint8Array) throw new Error("the patterns are not UTF-8 text");
-      const isPacked = ir instanceof Uint8Array || /^\s*\{\s*"irscope"/.test(ir ?? "");
-      this.#packed = isPacked ? ir : undefined;
-      this.#source = isPacked ? undefined : ir;
+      if (ir instanceof Uint8Array) bytes = ir;
+      else this.#source = ir;
       this.#patterns = patterns;
     } catch (error) {
       return this.#fail(`irscope could not load a file: ${(error as Error).message}`);
     }
     const name = this.getAttribute("src")?.replace(/.*\//, "") ?? "";
     const { patterns } = this;
-    const ir = this.#packed ?? this.source;
-    this.#send(ir instanceof Uint8Array ? { OpenFile: [{ name, patterns }, ir] } : { Open: { name, ir, patterns } });
-    if (!this.#packed) this.#sendPending();
+    this.#send(bytes ? { OpenFile: [{ name, patterns }, bytes] } : { Open: { name, ir: this.source, patterns } });
+    if (!this.#isFromFile) this.#sendPending();
   }
 
   /** Readers see the code blocks, or if there are none, the message. */
@@ -230,6 +231,8 @@ export class IrScopeElement extends HTMLElement {
       this.#isListening = true;
       this.#send({ Theme: this.#theme() });
       if (!isLinked) void this.#open();
+    } else if (message === "Unpacks") {
+      this.#source = undefined;
     } else if ("Failed" in message) {
       this.#fail(`irscope: ${message.Failed}`);
     } else if ("Edited" in message) {
@@ -238,16 +241,17 @@ export class IrScopeElement extends HTMLElement {
       this.#emit("ir-edit", message.Edited);
     } else {
       const old = this.#shown;
-      const { step, steps, selection, height } = message.Shown;
+      const { step, steps, isLoading, selection, height } = message.Shown;
       this.#shown = message.Shown;
       // The height is set once for each text, so that the page does not jump while the reader steps.
       this.#height ??= height + 2;
       this.#resize();
       this.#error.textContent = "";
-      if ((isLinked || this.#packed) && !this.#isOpen) this.#sendPending();
+      if ((isLinked || this.#isFromFile) && !this.#isOpen) this.#sendPending();
       if (step !== old.step) this.#step = step;
-      if (this.#frame?.className) {
-        this.#frame.className = "";
+      this.#frame?.classList.remove("loading");
+      if (!this.#isReady && !isLoading) {
+        this.#isReady = true;
         this.#emit("ir-ready", null);
       }
       if (step !== old.step) this.#emit("ir-step", { step, steps });

@@ -10,6 +10,8 @@ export type HostRequest =
 export interface Report {
   step: number;
   steps: number;
+  /** The patterns have yet to run, so `steps` says nothing. */
+  isLoading: boolean;
   selection: string | null;
   lines: number;
   picture: [width: number, height: number];
@@ -17,9 +19,11 @@ export interface Report {
 
 export type FrameMessage =
   | "Ready"
+  /** The text that was sent is a saved document, and so not the IR. */
+  | "Unpacks"
   /** Why nothing could be opened. */
   | { Failed: string }
-  | { Shown: { step: number; steps: number; selection: string | null; height: number } }
+  | { Shown: { step: number; steps: number; isLoading: boolean; selection: string | null; height: number } }
   | { Edited: { source: string; patterns: string } };
 
 /** A page that was opened from disk has the origin `null`, which cannot be named as a target. */

@@ -3,15 +3,12 @@ import icon from "../../static/icon.svg";
 import type { PackedFiles } from "../standalone/unpack";
 
 const packed = (globalThis as { irscopeFiles?: PackedFiles }).irscopeFiles;
-const FULL_WORKER = "worker-full_bg.wasm";
 
 export const isStandalone = (): boolean => packed !== undefined;
 
 export const packedFile = (path: string): Uint8Array<ArrayBuffer> | undefined => packed?.get(path);
 
-export const packedDocument = (): string | undefined => packed && new TextDecoder().decode(packed.get("document.irscope"));
-
-export const lacksFullWorker = (): boolean => packed?.has(FULL_WORKER) === false;
+export const packedDocument = (): Uint8Array | undefined => packedFile("document.irscope");
 
 export const iconUrl = (): string => icon;
 
@@ -20,18 +17,11 @@ export function assetUrl(path: string): string {
   return URL.createObjectURL(new Blob([packed.get(path) ?? ""], { type: path.endsWith(".css") ? "text/css" : "text/javascript" }));
 }
 
-export async function fetchFullWorker(): Promise<void> {
-  if (packed?.has(FULL_WORKER)) return;
-  const response = packed ? undefined : await fetch(assetUrl(FULL_WORKER));
-  if (!response?.ok) throw new Error("the full worker is not there");
-  await response.arrayBuffer();
-}
-
 export function startWorker(isFull: boolean): Worker {
-  const name = (packed?.has(FULL_WORKER) ?? isFull) ? "worker-full" : "worker";
+  const name = isFull ? "worker-full" : "worker";
   if (!packed) return new Worker(assetUrl("start-worker.js"), { type: "module", name });
   // A page from disk may start only a classic worker, which can fetch nothing.
-  const worker = new Worker(assetUrl(`standalone/${name}.js`), { name });
+  const worker = new Worker(assetUrl("standalone/worker.js"), { name });
   worker.postMessage(packed);
   return worker;
 }

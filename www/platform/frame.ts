@@ -29,12 +29,16 @@ export class Frame {
     this.post({ Edited: { source, patterns } });
   }
 
+  unpacks(): void {
+    this.post("Unpacks");
+  }
+
   failed(message: string): void {
     this.post({ Failed: message });
   }
 
   reportNothing(): void {
-    this.post({ Shown: { step: 0, steps: 0, selection: null, height: MOST_PANE } });
+    this.post({ Shown: { step: 0, steps: 0, isLoading: false, selection: null, height: MOST_PANE } });
   }
 
   private post(message: FrameMessage): void {
@@ -47,8 +51,8 @@ export class Frame {
     this.latest = report;
     if (isDue) return;
     setTimeout(() => {
-      const { step, steps, selection } = this.latest ?? report;
-      this.post({ Shown: { step, steps, selection, height: this.height(this.latest ?? report) } });
+      const { step, steps, isLoading, selection } = this.latest ?? report;
+      this.post({ Shown: { step, steps, isLoading, selection, height: this.height(this.latest ?? report) } });
       this.latest = undefined;
     });
   }

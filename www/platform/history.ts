@@ -27,3 +27,19 @@ export function noteDraft(draft: string): void {
 export function replaceFragment(fragment: string, isShared: boolean): void {
   if (fragment || location.hash) note({ isShared }, location.href.replace(/#.*/, "") + (fragment && `#${fragment}`));
 }
+
+let expectedTab: Window | null = null;
+
+/** To be called in the click, since a browser blocks a tab that is opened long after one. */
+export function expectTab(): void {
+  expectedTab?.close();
+  expectedTab = open();
+  if (expectedTab) expectedTab.opener = null;
+}
+
+/** Takes the tab that is expected to `url`, or without one closes it. */
+export function fillTab(url: string | undefined): void {
+  if (url) expectedTab?.location.replace(url);
+  else expectedTab?.close();
+  expectedTab = null;
+}

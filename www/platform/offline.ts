@@ -28,15 +28,7 @@ const urls = new Set(FILES.map((file) => new URL(file, scope).href));
 async function install(): Promise<void> {
   const cache = await caches.open(name);
   await cache.addAll([...urls].map((url) => new Request(url, { cache: "no-cache" })));
-  await Promise.allSettled(["worker-full.js", "worker-full_bg.wasm"].map((file) => keepIfUsed(cache, file)));
   await worker.skipWaiting();
-}
-
-/** The full worker is for those who have used it: before there was a service worker, or in an earlier release. */
-async function keepIfUsed(cache: Cache, file: string): Promise<void> {
-  const earlier = (await caches.keys()).filter((other) => other.startsWith(prefix));
-  const copies = await Promise.all(earlier.map((other) => caches.match(`${scope}assets/${other.slice(prefix.length)}/${file}`)));
-  await cache.add(new Request(`${scope}assets/${RELEASE}/${file}`, { mode: "same-origin", cache: copies.some(Boolean) ? "default" : "only-if-cached" }));
 }
 
 async function activate(): Promise<void> {
@@ -49,11 +41,7 @@ async function activate(): Promise<void> {
 
 /** A file in a release's folder never changes. */
 async function fromCache(request: Request, url: string): Promise<Response> {
-  const copy = await caches.match(url, { ignoreVary: true });
-  if (copy) return copy;
-  const response = await fetch(request);
-  if (response.ok && url.startsWith(`${scope}assets/${RELEASE}/worker-full`)) await (await caches.open(name)).put(url, response.clone());
-  return response;
+  return (await caches.match(url, { ignoreVary: true })) ?? fetch(request);
 }
 
 /** So that a new release shows at once. */

@@ -1,11 +1,8 @@
 // What www/boot.ts is to the site.
 import start from "../app.js";
-import { assistKeyboard, iconUrl, leaveWheelToHost, packedFile } from "../platform.js";
+import { assistKeyboard, failToStart, iconUrl, leaveWheelToHost, packedFile } from "../platform.js";
 
 document.head.append(Object.assign(document.createElement("link"), { rel: "icon", href: iconUrl() }));
 if (parent !== window) leaveWheelToHost();
 assistKeyboard();
-start({ module_or_path: packedFile("app_bg.wasm") }).catch((error: unknown) => {
-  const loading = document.getElementById("loading");
-  if (loading) loading.textContent = `irscope could not start: ${String(error)}`;
-});
+start({ module_or_path: packedFile("app_bg.wasm") }).catch(failToStart);

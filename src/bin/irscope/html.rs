@@ -56,7 +56,7 @@ impl Page {
             let path = release.join(&name);
             Ok((name, fs::read(&path).map_err(|error| cannot("read", &path, error))?))
         };
-        let files = html::site_files(&state, html::wants_full_worker(&state)).into_iter().map(read);
+        let files = html::site_files(&state).into_iter().map(read);
         Ok(html::write(&state, &files.collect::<Outcome<Vec<_>>>()?))
     }
 

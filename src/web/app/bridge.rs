@@ -26,15 +26,14 @@ impl Drop for Bridge {
 }
 
 impl Bridge {
-    pub fn new(sender: &Sender, is_full: bool) -> Self {
+    /// `on_start` makes the event that tells whether the worker listens, or could not be fetched.
+    pub fn new(sender: &Sender, is_full: bool, on_start: fn(bool) -> LifecycleEvent) -> Self {
         let worker = start_worker(is_full);
         // www/start-worker.ts posts a string if it cannot fetch the WebAssembly, and `null` once that listens.
-        let on_message = sender.callback(|data: JsValue| match data.is_string() {
-            true => LifecycleEvent::WorkerMissing,
-            false if data.is_object() && !data.is_array() => LifecycleEvent::NeedsFullWorker(data),
-            false => LifecycleEvent::Answered(
-                serde_wasm_bindgen::from_value::<Option<_>>(data).unwrap_throw().unwrap_or_default(),
-            ),
+        let on_message = sender.callback(move |data: JsValue| match data.is_object() {
+            false => on_start(data.is_null()),
+            true if data.is_array() => LifecycleEvent::Answered(serde_wasm_bindgen::from_value(data).unwrap_throw()),
+            true => LifecycleEvent::NeedsFullWorker(data),
         });
         let answers = EventListener::new(&worker, "message", move |event| {
             on_message.emit(event.unchecked_ref::<MessageEvent>().data());
@@ -43,7 +42,7 @@ impl Bridge {
         let sender = sender.clone();
         let errors = EventListener::new(&worker, "error", move |event| {
             let has_died = event.has_type::<web_sys::ErrorEvent>();
-            sender.send(if has_died { LifecycleEvent::WorkerDied } else { LifecycleEvent::WorkerMissing });
+            sender.send(if has_died { LifecycleEvent::WorkerDied } else { on_start(false) });
         });
         Self { worker, _listeners: [answers, errors] }
     }

@@ -1,16 +1,21 @@
 //! Carries out what the life cycle has decided.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::bridge::Bridge;
-use crate::lifecycle::{Effect, Job, Remote, Timer};
+use crate::lifecycle::{Effect, FullWorker, Job, Remote, Timer};
 use crate::link::State;
 use crate::web::drafts::Drafts;
 use crate::web::embed::Embed;
 use crate::web::graph::Graph;
 use crate::web::notice::{self, Notices};
 use crate::web::page::{LifecycleEvent, Page, Sender};
+use crate::web::platform::after_first_graph;
 use crate::web::texts::Texts;
 use crate::web::{address, files};
 use crate::workspace::sharing::Transfer;
@@ -32,10 +37,10 @@ extern "C" {
     fn unwatch();
 }
 
-#[derive(Default)]
 pub(super) struct Runner {
-    /// `None` until it can be told which worker the first document needs.
-    bridge: Option<Bridge>,
+    bridge: Bridge,
+    /// The full worker, while the viewer still has the document.
+    standby: Rc<Cell<Option<Bridge>>>,
     typing: Option<Timeout>,
     view: Option<Timeout>,
     /// Whether a draft may have been saved at a step, which going back to the start must then undo.
@@ -43,18 +48,17 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn ensure_worker(&mut self, page: &Page) {
-        self.bridge.get_or_insert_with(|| Bridge::new(page, page.lifecycle().needs_full_worker()));
+    pub fn new(page: &Page) -> Self {
+        Runner { bridge: start_worker(page), standby: Rc::default(), typing: None, view: None, has_shown_step: false }
     }
 
     pub fn run(&mut self, effect: Effect<JsValue>, page: &Page) {
         let texts = || page.get::<Texts>();
         match effect {
             Effect::Post(job) => self.post(job, page),
-            Effect::RestartWorker => {
-                self.bridge = None;
-                self.ensure_worker(page);
-            }
+            Effect::RestartWorker => self.bridge = start_worker(page),
+            Effect::LoadFullWorker { is_awaited } => self.load_full_worker(is_awaited, page),
+            Effect::UseFullWorker => self.bridge = self.standby.take().unwrap_throw(),
             Effect::Deliver(response) => {
                 page.features().try_fold(response, |response, feature| feature.borrow_mut().receive(response, page));
             }
@@ -92,13 +96,22 @@ impl Runner {
         }
     }
 
+    fn load_full_worker(&self, is_awaited: bool, page: &Page) {
+        let standby = self.standby.clone();
+        let sender = Sender::clone(page);
+        spawn_local(async move {
+            if !is_awaited {
+                _ = JsFuture::from(after_first_graph()).await;
+            }
+            standby.set(Some(Bridge::new(&sender, true, LifecycleEvent::FullWorkerLoaded)));
+        });
+    }
+
     fn post(&self, job: Job<JsValue>, page: &Page) {
         let text = |kind| page.get::<Texts>().editor(kind).text();
-        // Jobs wait until a worker has said that it listens.
-        let Some(bridge) = &self.bridge else { return };
-        bridge.post(&match job {
+        self.bridge.post(&match job {
             Job::Request(request) => request,
-            Job::Open(value) | Job::Again(value) => return bridge.post_value(&value),
+            Job::Open(value) | Job::Again(value) => return self.bridge.post_value(&value),
             Job::Read(TextKind::Ir) => Request::Edit(text(TextKind::Ir)),
             Job::Read(TextKind::Patterns) => Request::Stepping(Command::Patterns(text(TextKind::Patterns))),
             Job::Capture(purpose) => {
@@ -119,6 +132,11 @@ impl Runner {
         let sender = Sender::clone(page);
         *running = Some(Timeout::new(pause, move || sender.send(LifecycleEvent::Elapsed(timer))));
     }
+}
+
+fn start_worker(page: &Page) -> Bridge {
+    let on_start = |listens| if listens { LifecycleEvent::Answered(Vec::new()) } else { LifecycleEvent::WorkerMissing };
+    Bridge::new(page, page.lifecycle().full_worker() == FullWorker::Running, on_start)
 }
 
 /// All that the page knows of the document but its IR, which need not pass through WebAssembly's memory.

@@ -9,10 +9,9 @@ use gloo::utils::{document, window};
 use yew::prelude::*;
 
 use super::page::{LifecycleEvent, Msg, Page, Sender};
-use super::platform::{embedding, example, is_standalone, lacks_full_worker, packed_document};
+use super::platform::{embedding, example, is_standalone, packed_document};
 use super::{address, dialogs, features};
 use crate::lifecycle::{Effect, Lifecycle, Setup};
-use crate::link::State;
 use effects::Runner;
 
 pub(super) struct App {
@@ -30,18 +29,18 @@ impl Component for App {
         let setup = Setup {
             sample: example(None),
             is_embedded: embedding().is_some() || is_standalone(),
-            lacks_full_worker: lacks_full_worker(),
+            has_no_viewer: is_standalone(),
             is_read_only: embedding().is_some_and(|embedding| embedding.read_only),
         };
         sender.send(match packed_document() {
-            Some(document) => LifecycleEvent::HostOpened(State::new(document).into()),
+            Some(document) => LifecycleEvent::HostOpened(Box::default(), document),
             None => LifecycleEvent::Navigated(address::at_load()),
         });
         let navigate = sender.callback(|()| LifecycleEvent::Navigated(address::after_change()));
         // A new fragment fires this too, and so does Back between two entries of one address.
         let on_navigation = EventListener::new(&window(), "popstate", move |_| navigate.emit(()));
         let page = Page::new(sender.clone(), features::all(&sender), Lifecycle::new(setup));
-        App { _listeners: [on_navigation, dialogs::key_listener(&page)], page, runner: Runner::default() }
+        App { _listeners: [on_navigation, dialogs::key_listener(&page)], runner: Runner::new(&page), page }
     }
 
     fn update(&mut self, _: &Context<Self>, message: Msg) -> bool {
@@ -56,11 +55,7 @@ impl Component for App {
         let effects = self.page.update_lifecycle(event);
         // Work that is done ahead, and the pointer's moves, must not cost a rendering each.
         let is_visible = effects.iter().any(|effect| !matches!(effect, Effect::Post(_)));
-        let awaits_draft = effects.iter().any(|effect| matches!(effect, Effect::LoadDraft(..)));
         effects.into_iter().for_each(|effect| self.runner.run(effect, &self.page));
-        if !awaits_draft {
-            self.runner.ensure_worker(&self.page);
-        }
         let lifecycle = self.page.lifecycle();
         if is_visible && !lifecycle.name().is_empty() {
             let title = format!("{} · irscope", lifecycle.name());

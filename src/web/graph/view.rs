@@ -120,7 +120,8 @@ impl Component for GraphView {
         let props = ctx.props();
         let Some(drawing) = &props.drawing else { return true };
         let scene = &drawing.scene;
-        if props.drawing != old.drawing {
+        let is_same = drawing.camera == workspace::Camera::Same && props.revision == old.revision;
+        if props.drawing != old.drawing && !is_same {
             self.motion = None;
             match old
                 .drawing
@@ -330,7 +331,7 @@ impl GraphView {
                 .or_else(|| shift_by_key(old, scene, None, area)),
             workspace::Camera::Keep(anchor) => shift_by_key(old, scene, anchor, area),
             workspace::Camera::Follow => shift_of_pairs(old, scene, op_pairs, area),
-            workspace::Camera::Start => None,
+            workspace::Camera::Start | workspace::Camera::Same => None,
         };
         let shift = shift.unwrap_or_default();
         self.before_typing = None;

@@ -98,6 +98,8 @@ fn trace_offer(page: &Page) -> Html {
 fn bisection(Bisected { compared, conclusion, inputs, evaluation, .. }: &Bisected, page: &Page) -> Html {
     let is_found = conclusion.as_ref().is_some_and(|_| evaluation.is_some() || !inputs.is_empty());
     let (class, icon) = if is_found { ("mark-error", Icon::Error) } else { ("mark-selected", Icon::Search) };
+    let evaluation =
+        evaluation.clone().map(|(function, inputs)| running::Evaluation { function, inputs, ..Default::default() });
     let progress = || format!("Looking for the first pass that changes the result. Compared so far: {compared}.");
     html! {
         <section class={classes!("banner", "counterexample", class)} aria-label="Bisection">
@@ -106,7 +108,7 @@ fn bisection(Bisected { compared, conclusion, inputs, evaluation, .. }: &Bisecte
                 {conclusion.clone().unwrap_or_else(progress)}
                 if !inputs.is_empty() { {" With "}<code>{inputs.join(", ")}</code>{"."} }
             </p>
-            if let Some(evaluation) = evaluation.clone() {
+            if let Some(evaluation) = evaluation {
                 <button class="button outlined" onclick={page.callback(move |_| running::Command::Set(Some(evaluation.clone())))}>{"Show the values"}</button>
             }
             {Icon::Close.button(if conclusion.is_some() { "Close" } else { "Stop bisecting" }, send(page, Command::EndBisection))}

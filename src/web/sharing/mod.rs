@@ -11,12 +11,13 @@ use super::graph::Graph;
 use super::inspector::Inspector;
 use super::notice::say;
 use super::page::{Command, Feature, Group, LifecycleEvent, Msg, Page, Sender, Slot};
-use super::platform::error_message;
+use super::platform::fill_tab;
 use super::theme::Appearance;
 use super::widgets::{Menu, menu_heading, menu_item};
 use super::{address, files};
 use crate::draw::Theme;
 use crate::lifecycle::Change;
+use crate::worker::files::error_message;
 use crate::workspace::sharing::{Export, Format, Purpose, Transfer, Transferred};
 use crate::workspace::{Request, Response};
 use panel::{SharePanel, share};
@@ -93,8 +94,7 @@ impl Feature for Sharing {
     fn receive(&mut self, response: Response, page: &Page) -> Option<Response> {
         match response {
             Response::Transferred(Transferred::Link { purpose: Purpose::Open, fragment, .. }) => {
-                let url = address::url(&fragment);
-                _ = gloo::utils::window().open_with_url_and_target_and_features(&url, "_blank", "noopener");
+                fill_tab(Some(&address::url(&fragment)));
             }
             Response::Transferred(Transferred::Link { purpose, fragment, function }) => {
                 let is_function = purpose == Purpose::ShareFunction;
@@ -108,7 +108,7 @@ impl Feature for Sharing {
     }
 
     fn changed(&mut self, change: Change, _: &Page) {
-        if change != Change::View {
+        if matches!(change, Change::Text | Change::Reset) {
             self.link = None;
         }
     }

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::commands::THIS_IR;
 use super::state::{StepAction, Stepper, go, prose};
+use crate::lifecycle::FullWorker;
 use crate::rewrite::EndKind;
 use crate::web::checks::Checks;
 use crate::web::page::{Msg, Page};
@@ -22,7 +23,7 @@ impl Stepper {
             if is_open { (Icon::ChevronDown, "Hide the details") } else { (Icon::ChevronUp, "Show the details") };
         let manual = self.manual;
         html! {
-            <footer class="timeline" aria-label="Timeline">
+            <footer class="timeline" aria-label="Timeline" aria-busy={self.is_loading(page).to_string()}>
                 {for banner(&self.status, page)}
                 {page.get::<Checks>().banner(page)}
                 if is_open { {self.drawer(page)} }
@@ -108,6 +109,10 @@ fn now(status: &Status, has_errors: bool, page: &Page) -> Html {
         _ if status.running => hint("Running…"),
         (Some(detail), _) => {
             html! { <><strong>{&detail.row.title}</strong>{hint(" on ")}<code>{&detail.row.root}</code></> }
+        }
+        _ if page.get::<Stepper>().is_loading(page) => hint("Loading the patterns…"),
+        _ if page.lifecycle().full_worker() == FullWorker::Missing => {
+            hint("Patterns could not be loaded. Step tries again")
         }
         _ if status.patterns.is_empty() => html! {
             <button class="link muted" onclick={page.callback(|_| TextAction::Focus(TextKind::Patterns, ""))}>

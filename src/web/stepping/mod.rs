@@ -24,7 +24,9 @@ use crate::workspace::{Response, TextKind};
 impl Feature for Stepper {
     fn view(&self, slot: Slot, page: &Page) -> Html {
         // Without patterns, an embedded playground has no use for a timeline.
-        let has_patterns = || !self.status.patterns.is_empty() || page.get::<Texts>().front == TextKind::Patterns;
+        let has_patterns = || {
+            !self.status.patterns.is_empty() || self.is_loading(page) || page.get::<Texts>().front == TextKind::Patterns
+        };
         match slot {
             Slot::Timeline if !page.lifecycle().is_log() && (embedding().is_none() || has_patterns()) => {
                 self.status.lines.as_ref().map_or_else(|| self.timeline(page), |shown| lines::view(shown, page))
@@ -49,6 +51,7 @@ impl Feature for Stepper {
         match change {
             Change::Text => self.halt(),
             Change::Reset => self.reset(),
+            Change::Worker => self.is_changing_workers = true,
             Change::View => {}
         }
     }

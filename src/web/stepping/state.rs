@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::draw::MarkKind;
 use crate::layout::Target;
+use crate::lifecycle::FullWorker;
 use crate::rewrite::Options;
 use crate::source::Span;
 use crate::web::graph::prefers_reduced_motion;
@@ -45,6 +46,8 @@ pub(in crate::web) struct Stepper {
     pub options: Options,
     pub manual: bool,
     is_after_edit: bool,
+    /// The status is still the viewer's.
+    pub(super) is_changing_workers: bool,
     pub(super) filter: String,
     pub(super) playing: bool,
     /// Runs until the view is due to move on.
@@ -75,6 +78,15 @@ impl Stepper {
         self.halt();
         self.status = Status::default();
         self.report = None;
+    }
+
+    /// Whether there are patterns, and the worker that runs them has yet to tell of them.
+    pub fn is_loading(&self, page: &Page) -> bool {
+        let is_coming = match page.lifecycle().full_worker() {
+            FullWorker::Running => self.is_changing_workers,
+            other => other != FullWorker::Missing,
+        };
+        is_coming && page.get::<Texts>().editor(TextKind::Patterns).length() > 0
     }
 
     pub(super) fn can_step(&self) -> bool {
@@ -166,6 +178,7 @@ impl Stepper {
                 }
                 head.inspect(|head| page.get::<Texts>().editor(TextKind::Patterns).scroll_to(head.start));
                 self.status = *status;
+                self.is_changing_workers = false;
                 self.schedule_next(page, has_moved);
             }
             Update::Report(report) => self.report = report,

@@ -23,7 +23,7 @@ impl Stepper {
                 <h3>
                     {"Patterns"}
                     if is_long {
-                        <input type="search" aria-label="Find a pattern" placeholder={format!("Find in {}", self.status.patterns.len())} value={self.filter.clone()} {oninput} />
+                        <input class="field" type="search" aria-label="Find a pattern" placeholder={format!("Find in {}", self.status.patterns.len())} value={self.filter.clone()} {oninput} />
                     }
                     <span class="muted">{"fired"}</span>
                 </h3>

@@ -1,4 +1,4 @@
-//! The CodeMirror editor of www/editor.
+//! The CodeMirror editor, behind www/platform/editor.ts.
 
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::source::Span;
 use crate::workspace::{Problem, TextMark};
 
-#[wasm_bindgen(raw_module = "./editor.js")]
+#[wasm_bindgen(raw_module = "./platform.js")]
 extern "C" {
     #[wasm_bindgen(js_name = Editor)]
     pub(in crate::web) type Editor;

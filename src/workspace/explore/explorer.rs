@@ -74,6 +74,7 @@ impl Feature for Explorer {
                 let definition = names::definition(&cx.labels(), offset);
                 select(cx, definition);
             }
+            Question::Rename(..) if !cfg!(feature = "full") => {}
             Question::Rename(offset, name) => {
                 let answer = names::rename(&cx.labels(), offset, name);
                 return answer.map_err(|reason| cx.notify(format!("Not renamed: {reason}."))).ok();
@@ -159,7 +160,7 @@ impl Explorer {
         let map = snapshot.map();
         let mut lit: Vec<_> = self.search.lit().map(|target| (target, MarkKind::Matched)).collect();
         let followed = self.followed.get(snapshot.reading()).copied().flatten();
-        let followed = followed.filter(|&(value, _)| exists(labels.ir, Target::Value(value)));
+        let followed = followed.filter(|&(value, _)| cfg!(feature = "full") && exists(labels.ir, Target::Value(value)));
         let trail = followed.map(|(value, options)| trail::trail(&labels, value, options, self.more_stops, &mut lit));
         let text =
             lit.iter().filter_map(|&(target, kind)| Some(map.mark(map.target(labels.ir, target)?, kind))).collect();

@@ -45,6 +45,14 @@ pub enum Question {
     Rename(u32, Option<String>),
 }
 
+impl Question {
+    /// Whether it takes the cargo feature `full`. The others only get about in the picture and the text.
+    pub fn is_analysis(&self) -> bool {
+        use Question::{Back, Definition, Describe, MoreRows, Scopes, Sections};
+        !matches!(self, MoreRows | Scopes(_) | Sections(_) | Back | Describe { .. } | Definition(_))
+    }
+}
+
 impl feature::Command for Question {
     fn supersedes(&self, earlier: &Self) -> bool {
         matches!((earlier, self), (Question::Find(_), Question::Find(_)))

@@ -25,8 +25,11 @@ impl Search {
     /// Searches again, unless the IR and the query are the same.
     pub fn update(&mut self, cx: &mut Context) {
         let key = (cx.store.revision(), cx.view.query.clone());
-        if self.key == key {
+        if !cfg!(feature = "full") || self.key == key {
             return;
+        }
+        if key.1.trim().is_empty() {
+            return *self = Search { key, ..Search::default() };
         }
         // A match only interns the types and attributes that it computes.
         let Editable { ir, dialects, .. } = cx.store.edit();

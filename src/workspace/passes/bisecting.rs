@@ -3,7 +3,6 @@
 use super::protocol::Bisected;
 use crate::dialect::Dialects;
 use crate::eval::Effort;
-use crate::link::Evaluation;
 use crate::passes::{Bisection, Log};
 
 /// A few hundredths of a second.
@@ -34,8 +33,7 @@ impl Bisecting {
             .iter()
             .all(|input| input.value.tensor().is_some_and(|it| it.count() <= MOST_NUMBERS || it.is_uniform()));
         self.status.inputs = inputs.iter().map(|input| format!("{} = {}", input.name, input.value.text(16))).collect();
-        self.status.evaluation =
-            is_whole.then(|| Evaluation { function: function.clone(), inputs: texts, ..Evaluation::default() });
+        self.status.evaluation = is_whole.then(|| (function.clone(), texts));
         Some(run + 1)
     }
 }

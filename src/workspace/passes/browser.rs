@@ -4,7 +4,6 @@ use super::bisecting::Bisecting;
 use super::list::RunList;
 use super::present::{Position, Shown, show};
 use super::protocol::{Command, Detail, Status, Trace};
-use crate::eval;
 use crate::link::{Pass, State};
 use crate::passes::{FEWEST_DUMPS, Log, Outcome, Run, trace_hits, trace_op};
 use crate::workspace::context::Context;
@@ -128,7 +127,6 @@ impl OpenLog {
                 Err(reason) => cx.notify(reason),
             },
             Command::Resume => self.list.survey_more(cx.store.dialects()),
-            Command::Bisect if !eval::IS_BUILT_IN => {}
             Command::Bisect => {
                 let log = &self.list.log;
                 let bisecting = self.bisecting.get_or_insert_with(|| Bisecting::new(log, cx.store.dialects()));

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Target;
-use crate::link::Evaluation;
 use crate::workspace::diff_line::DiffLine;
 use crate::workspace::feature;
 
@@ -68,9 +67,9 @@ pub struct Bisected {
     pub compared: usize,
     pub slices: usize,
     pub conclusion: Option<String>,
-    /// Of the counterexample: each input as `%x = 1`, and all in a form that can be evaluated.
+    /// Of the counterexample: each input as `%x = 1`, and the function with all inputs as they can be evaluated.
     pub inputs: Vec<String>,
-    pub evaluation: Option<Evaluation>,
+    pub evaluation: Option<(String, Vec<String>)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

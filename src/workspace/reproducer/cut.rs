@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::dialect::rules::FlowEnd;
 use crate::dialect::{Dialects, Trait, Var};
 use crate::ir::{Ir, OpId, Type, ValueId};
+use crate::layout::reached;
 use crate::syntax::Printed;
 
 /// The traits and interfaces that check the op around an op.
@@ -21,19 +22,8 @@ pub fn within_reach(ir: &Ir, ops: &[OpId], back: u32, forward: u32) -> Vec<OpId>
         let beside = |user: OpId| outward(ir, user).find(|&outer| ir.parent(outer) == ir.parent(op)).unwrap_or(user);
         ir[op].results().iter().flat_map(|&value| ir.uses(value)).map(|at| beside(at.op)).collect()
     };
-    let mut all = ops.to_vec();
-    for (steps, next) in [(back, &producers as &dyn Fn(OpId) -> Vec<OpId>), (forward, &users)] {
-        let mut seen: FxHashSet<_> = ops.iter().copied().collect();
-        let mut front = ops.to_vec();
-        for _ in 0..steps {
-            front = front.into_iter().flat_map(next).filter(|&op| seen.insert(op)).collect();
-            if front.is_empty() {
-                break;
-            }
-            all.extend(&front);
-        }
-    }
-    all
+    let after = reached(ops, forward, &users).split_off(ops.len());
+    [reached(ops, back, &producers), after].concat()
 }
 
 /// `op` and the ops around it.

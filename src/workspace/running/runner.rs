@@ -50,7 +50,7 @@ impl Feature for Runner {
                 self.job = Job::default();
                 cx.resend_selection();
             }
-            _ if !eval::IS_BUILT_IN || self.job.status.progress.is_none() => {}
+            _ if self.job.status.progress.is_none() => {}
             (Command::Resume, Some((_, wanted))) => self.job.resume(wanted, cx),
             _ => self.job.finish(Some(("stopped before its end".into(), None)), cx),
         }
@@ -73,7 +73,7 @@ impl Feature for Runner {
         if std::mem::take(&mut self.is_status_due) {
             updates.push(Update::Status(Box::new(self.job.status.clone())));
         }
-        if eval::IS_BUILT_IN && cx.reply.selection.is_some() {
+        if cx.reply.selection.is_some() {
             // The user's own inputs come before those of a counterexample.
             let counterexample = cx.reply.counterexample.take().filter(|_| self.wanted.is_none());
             let record = counterexample.as_ref().map(|(it, side)| &it.records[*side]).or(self.job.record.as_ref());

@@ -12,4 +12,5 @@ mod protocol;
 mod transfer;
 
 pub use protocol::{Export, Format, OpViewport, Purpose, Transfer, Transferred};
-pub(super) use transfer::{handle, opened};
+pub(super) use transfer::handle;
+pub(crate) use transfer::opened;

@@ -11,7 +11,10 @@ use crate::workspace::snapshot::Snapshot;
 use crate::workspace::view::{Carried, Folds, OpenSections, first_part};
 
 fn places_in(snapshot: &Snapshot) -> Places {
-    Places::new(snapshot.source(), snapshot.ir(), snapshot.dialects())
+    match cfg!(feature = "full") {
+        true => Places::new(snapshot.source(), snapshot.ir(), snapshot.dialects()),
+        false => Places::as_read(snapshot.source(), snapshot.ir()),
+    }
 }
 
 fn is_large(ir: &Ir) -> bool {

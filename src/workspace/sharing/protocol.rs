@@ -13,6 +13,8 @@ pub enum Transfer {
     /// Reads the fragment of a permalink.
     Decode(String),
     Restore(Box<State>),
+    /// Restores a [`Transferred::Handover`], which the page already shows, so that nothing moves there.
+    TakeOver(Box<State>),
     /// Gives a new worker the dialect tables that the user loaded into the last.
     Tables(Vec<String>),
     Capture(Box<State>, Option<OpViewport>, Purpose),

@@ -20,10 +20,17 @@ pub fn opened(state: Result<Box<State>, link::Error>, is_link: bool) -> Transfer
 
 pub fn handle(transfer: Transfer, features: &mut [&mut dyn Feature], cx: &mut Context) -> Option<Transferred> {
     match transfer {
+        Transfer::Decode(_) if !cfg!(feature = "full") => {}
         Transfer::Decode(fragment) => return Some(opened(link::from_fragment(&fragment).map(Box::new), true)),
         Transfer::Restore(state) => return Some(Transferred::Restored(restore(*state, features, cx))),
+        Transfer::TakeOver(state) => {
+            restore(*state, features, cx);
+            cx.redraw(Camera::Same);
+            cx.reply.selection = Some(Pick::Nothing);
+        }
         Transfer::Capture(state, viewport, purpose) => return Some(capture(*state, viewport, purpose, features, cx)),
         Transfer::Tables(tables) => add_tables(cx, tables),
+        Transfer::Export(_) if !cfg!(feature = "full") => {}
         Transfer::Export(wanted) => match export(cx, &wanted) {
             Some(text) => return Some(Transferred::File(wanted.format, text)),
             None => cx.notify("There is nothing to export yet."),
@@ -56,7 +63,9 @@ fn capture(
     }
     let is_shown = state.ir == text.whole && !matches!(cx.store.origin(), Origin::Outdated(_));
     let function = selected_function(&cx.labels(), cx.view);
-    if let (Purpose::ShareFunction, Some(function)) = (purpose, function) {
+    if let (Purpose::ShareFunction, Some(function)) = (purpose, function)
+        && cfg!(feature = "full")
+    {
         state.ir = excerpt(cx.store, &[function]);
         state.call_graph = false;
     } else if is_shown {
@@ -66,7 +75,8 @@ fn capture(
     match purpose {
         // A draft stays in the user's own browser.
         Purpose::Draft(number) => Transferred::Draft(number, state.into()),
-        Purpose::Handover => Transferred::Handover(state.into()),
+        // That is the only other purpose that the viewer is left with.
+        _ if purpose == Purpose::Handover || !cfg!(feature = "full") => Transferred::Handover(state.into()),
         Purpose::Html => Transferred::Html(state.without_other_output().into()),
         Purpose::Save => Transferred::File(Format::Document, link::to_document(&state.without_other_output())),
         _ => Transferred::Link {

@@ -64,6 +64,14 @@ pub enum Command {
     },
 }
 
+impl Command {
+    /// Whether it has an effect only where patterns can run. The page keeps the patterns and options for that time.
+    pub fn runs_patterns(&self) -> bool {
+        use Command::{Describe, Gather, GatherInputs, Options, Patterns};
+        !matches!(self, Patterns(_) | Options(_) | Gather(_) | GatherInputs | Describe { .. })
+    }
+}
+
 impl feature::Command for Command {
     fn text(&self) -> Option<&str> {
         if let Command::Patterns(text) = self { Some(text) } else { None }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::gather::{gather, gather_inputs, gathered_marks, selected_root};
 use super::lines::Attempt;
 use super::pattern_text::PatternText;
 use super::protocol::{Command, Moment, Update};
@@ -9,7 +10,6 @@ use super::session::{Clock, Route, Session};
 use super::settings::Settings;
 use super::{report, status};
 use crate::draw::{Mark, MarkKind};
-use crate::eval;
 use crate::ir::OpId;
 use crate::layout::Target;
 use crate::link::{self, History, State};
@@ -20,7 +20,6 @@ use crate::syntax;
 use crate::workspace::cache::Cache;
 use crate::workspace::context::Context;
 use crate::workspace::feature::Feature;
-use crate::workspace::messages::Pick;
 use crate::workspace::snapshot::{Editable, Origin, Reading, Revision};
 use crate::workspace::targets::exists;
 use crate::workspace::view::{MARK_LIMIT, mark};
@@ -65,7 +64,6 @@ impl Feature for Stepper {
                 let made = patterns::sketch(text, language, &cx.view.selection.ops(ir), ir, cx.store.dialects());
                 return made.map_err(|reason| cx.notify(reason)).ok().map(Update::Sketched);
             }
-            #[cfg(feature = "full")]
             Command::Test(pattern) => {
                 let test = super::test::make(self.session.as_mut()?, pattern.as_deref(), text, cx);
                 return test.map_err(|reason| cx.notify(format!("No test was made: {reason}."))).ok().map(Update::Test);
@@ -131,7 +129,7 @@ impl Feature for Stepper {
                 |session| status::status(session, &self.settings, moves.as_deref().map(Vec::as_slice), &cx.labels());
             updates.push(Update::Status(Box::new(self.session.as_ref().map_or_else(status::without_ir, of))));
         }
-        if eval::IS_BUILT_IN && self.is_checking {
+        if self.is_checking {
             let session = self.session.as_ref().filter(|it| it.destination.is_none() && it.attempt.is_none());
             let status = session.map(|it| it.checks().status(it.moment, it.timeline.steps().len(), cx));
             updates.extend(
@@ -146,10 +144,7 @@ impl Feature for Stepper {
         } else if cx.reply.selection.is_some() {
             self.light(cx);
             self.session.iter().filter(|it| it.destination.is_none()).for_each(|it| it.checks().light(it.moment, cx));
-            let ir = cx.store.ir();
-            let op = cx
-                .selected_op()
-                .filter(|&op| cx.view.selection.target(ir) == Some(Target::Op(op)) && ir[op].block().is_some());
+            let op = selected_root(cx);
             let session = self.session.as_mut().filter(|session| session.destination.is_none());
             let report =
                 op.zip(session).map(|(op, session)| report::report(op, &mut session.timeline, &self.settings, cx));
@@ -224,7 +219,7 @@ impl Stepper {
                 session.attempt = Attempt::start(&mut session.timeline, Move { kind, root }, cx);
             }
             Command::Prepare { backward } => return session.prepare(backward, cx),
-            Command::Check | Command::Insist if eval::IS_BUILT_IN => {
+            Command::Check | Command::Insist => {
                 self.is_checking = true;
                 return session.check(matches!(command, Command::Insist), cx);
             }
@@ -296,33 +291,10 @@ impl Stepper {
         }
         let breakpoints = self.settings.breakpoints.ops(cx.store.reading());
         own.extend(breakpoints.iter().map(|&op| mark(Target::Op(op), MarkKind::Error, "breakpoint")));
-        own.extend(cx.view.selection.gathered.iter().map(|&op| mark(Target::Op(op), MarkKind::Selected, "")));
+        own.extend(gathered_marks(cx.view));
         own.extend(
             self.session.iter().zip(moves).flat_map(|(session, moves)| status::offered(&session.timeline, &moves)),
         );
         marks.light(cx.store, own.into_iter().filter(|mark| exists(ir, mark.target)));
     }
-}
-
-/// Adds `op` to the ops that are selected together, or takes it out.
-fn gather(op: OpId, cx: &mut Context) {
-    if !cx.store.ir().is_live(op) {
-        return;
-    }
-    let op = cx.labels().describer.face(op);
-    let selection = &mut cx.view.selection;
-    selection.gathered = selection.ops(cx.store.ir()).into_iter().collect();
-    if !selection.gathered.shift_remove(&op) {
-        selection.gathered.insert(op);
-    }
-    let pick = selection.gathered.last().map_or(Pick::Nothing, |&op| Pick::Graph(Target::Op(op)));
-    cx.select(pick);
-}
-
-fn gather_inputs(cx: &mut Context) {
-    let ir = cx.store.ir();
-    let ops = cx.view.selection.ops(ir);
-    let producers = ops.iter().flat_map(|&op| ir[op].operands()).filter_map(|value| ir[value].defining_op());
-    cx.view.selection.gathered = ops.iter().copied().chain(producers).collect();
-    cx.resend_selection();
 }

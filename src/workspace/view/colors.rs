@@ -71,7 +71,7 @@ struct Class {
 impl ColorBy {
     /// Colours the ops of `scene`, and gives the legend.
     pub(in crate::workspace) fn apply(&self, describer: &Describer, scene: &mut Scene) -> Vec<(Tone, Count)> {
-        if *self == ColorBy::Kind {
+        if !cfg!(feature = "full") || *self == ColorBy::Kind {
             return Vec::new();
         }
         let is_op = |kind: NodeKind| kind.is_leaf_op() || kind == NodeKind::Open;

@@ -27,7 +27,7 @@ pub fn prepare(snapshot: &Snapshot, state: &ViewState) {
 
 /// In the usual colours.
 pub fn scene(labels: &Labels, state: &ViewState, view: &View) -> Scene {
-    if state.is_call_graph {
+    if cfg!(feature = "full") && state.is_call_graph {
         return call_graph(labels, view.root, state.options);
     }
     let prepared = state.prepared_scenes.peek(&(labels.snapshot.revision(), view.clone()));

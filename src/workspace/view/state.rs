@@ -56,7 +56,8 @@ impl ViewState {
     pub fn focused(&self, snapshot: &Snapshot) -> Option<(Focus, Rc<FxHashSet<OpId>>)> {
         let ir = snapshot.ir();
         let end = |focus: &Focus| if let Reach::Between(end) = focus.reach { end } else { focus.op };
-        let focus = self.focus.filter(|focus| ir.is_live(focus.op) && ir.is_live(end(focus)))?;
+        let focus =
+            self.focus.filter(|focus| cfg!(feature = "full") && ir.is_live(focus.op) && ir.is_live(end(focus)))?;
         Some((focus, self.focused_ops.get((snapshot.revision(), focus), || focus.ops(ir, snapshot.dialects()))))
     }
 

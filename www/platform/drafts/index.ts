@@ -4,7 +4,7 @@ import * as database from "./database";
 import type { Draft, Entry, State } from "./database";
 import { type SaveReason, attempt, findRescued } from "./rescue";
 import { headline } from "./text";
-import { SHORT_TEXT, type Snapshot, Writer } from "./writer";
+import { type Snapshot, Writer } from "./writer";
 
 /** The names are those of `DraftChoice` in Rust. */
 type Choice = "Latest" | "Own" | "Previous" | { Id: string };
@@ -19,7 +19,9 @@ const OWN_ID = "irscope.1.draft";
 const OWN_REVISION = "irscope.1.revision";
 /** A longer text is not stored while it is as its file has it. */
 const LONGEST_UNEDITED = 32 << 20;
-/** How long typing in a long text must pause before it is stored, in milliseconds. */
+/** Up to this length a text is stored at each keystroke. */
+const STORED_AT_ONCE = 1 << 17;
+/** How long typing in a longer text must pause before it is stored, in milliseconds. */
 const PAUSE = 250;
 
 function about({ time, size, isEdited, isCreated }: Entry): string {
@@ -63,7 +65,7 @@ export class DraftStore {
     this.rememberOwn();
     this.pending.add(writer);
     clearTimeout(this.pause);
-    if (ir.length <= SHORT_TEXT) this.flush();
+    if (ir.length <= STORED_AT_ONCE) this.flush();
     else this.pause = setTimeout(() => this.flush(), PAUSE);
     if (writer.isAtRisk && !this.hasAskedToPersist) {
       this.hasAskedToPersist = true;

@@ -20,8 +20,8 @@ interface Version {
   reason?: SaveReason;
 }
 
-/** Up to this length a text is stored at each keystroke. */
-export const SHORT_TEXT = 1 << 20;
+/** Up to this length a text is compared with its last version, to tell what was edited. */
+const SHORT_TEXT = 1 << 20;
 
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 

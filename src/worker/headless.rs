@@ -1,4 +1,4 @@
-//! The functions behind www/api, which loads the worker's module without a worker.
+//! The functions behind www/api, which loads the full worker's module without a worker.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -8,7 +8,6 @@ use crate::dialect::{self, Dialects};
 use crate::draw::Theme;
 use crate::export::{Graph, GraphDiagnostic};
 use crate::link::{self, State};
-use crate::patterns::split::needs_full_build;
 use crate::rewrite::Patterns;
 use crate::source::{Diagnostic, LineIndex, Span};
 use crate::syntax::Parsed;
@@ -18,8 +17,6 @@ use crate::workspace::batch;
 enum Method {
     /// Names the bundled tables that the texts need.
     Needed,
-    /// Whether the patterns, or folding, need the build with the feature `full`.
-    NeedsFull,
     Parse,
     Rewrite,
     LightSvg,
@@ -28,7 +25,6 @@ enum Method {
 }
 
 /// Those that take the bytes of a file.
-#[cfg(feature = "full")]
 #[derive(Deserialize)]
 enum FileMethod {
     /// Names the bundled tables that decoding needs.
@@ -36,7 +32,6 @@ enum FileMethod {
     Decode,
 }
 
-#[cfg(feature = "full")]
 #[derive(Deserialize)]
 struct File {
     #[serde(with = "serde_bytes")]
@@ -47,7 +42,6 @@ struct File {
 /// Runs one of the functions.
 pub fn call(method: JsValue, state: JsValue) -> Result<JsValue, JsError> {
     let answer = match serde_wasm_bindgen::from_value(method.clone()) {
-        #[cfg(feature = "full")]
         Err(_) => read_file(serde_wasm_bindgen::from_value(method)?, serde_wasm_bindgen::from_value(state)?)
             .map_err(|it| JsError::new(&it))?,
         method => answer(method?, serde_wasm_bindgen::from_value(state)?),
@@ -58,14 +52,12 @@ pub fn call(method: JsValue, state: JsValue) -> Result<JsValue, JsError> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer {
-    Flag(bool),
     Names(Vec<&'static str>),
     Graph(Graph),
     Rewritten(Value),
     Text(String),
 }
 
-#[cfg(feature = "full")]
 fn read_file(method: FileMethod, File { bytes, tables }: File) -> Result<Answer, String> {
     if let FileMethod::NeededToDecode = method {
         let names = crate::syntax::bytecode_dialects(&bytes);
@@ -89,7 +81,6 @@ fn answer(method: Method, state: State) -> Answer {
     let read = || batch::read(state.ir.clone(), problems.clone(), &dialects);
     match method {
         Method::Needed => Answer::Names(dialect::needed(&[&state.ir, &state.patterns])),
-        Method::NeedsFull => Answer::Flag(needs_full_build(&state.patterns) || state.driver.fold),
         Method::Parse => Answer::Graph(Graph::new(&read())),
         Method::Rewrite => Answer::Rewritten(rewrite(read(), &dialects, &state)),
         Method::LightSvg => Answer::Text(batch::svg(&read(), &dialects, state.view, Theme::Light)),

@@ -1,26 +1,36 @@
-//! The worker: a [`Workspace`], and the reading of the files of the site that it asks for.
+//! The web workers: a [`Workspace`], and the reading of the files of the site that it asks for.
 //!
 //! It posts `null` once it listens, then answers each request with one list of responses. The page waits for that
 //! before it sends the next. Messages cross as JavaScript values, so that a text is one string. A `File` is a
-//! request to open it. A request that needs the full worker is posted back as it came.
+//! request to open it. The viewer posts a request that needs the full worker back as it came.
+
+pub(crate) mod files;
+#[cfg(feature = "full")]
+pub mod headless;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Function, Object, Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::files;
-use crate::link::{State, html};
-use crate::workspace::sharing::{Format, Transferred};
+use crate::link::{self, State};
+use crate::workspace::sharing::{self, Transfer, Transferred};
 use crate::workspace::{NeedsTables, Request, Response, Workspace};
+
+/// Smaller and faster than the standard library's.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// Answers the page from now on. `load` takes the path of a file of the site, and gives a promise of its bytes.
 pub fn serve(load: Function) {
-    let document = Rc::new(RefCell::new(Workspace::default().with_clock(js_sys::Date::now)));
+    let workspace = Workspace::default();
+    #[cfg(feature = "full")]
+    let workspace = workspace.with_clock(js_sys::Date::now);
+    let document = Rc::new(RefCell::new(workspace));
     let listener = EventListener::new(&scope(), "message", move |event| {
         let data = event.unchecked_ref::<MessageEvent>().data();
         let document = document.clone();
@@ -30,13 +40,17 @@ pub fn serve(load: Function) {
                 Ok(file) => files::read(&file.into()).await.map(Request::Open),
                 Err(data) => Ok(serde_wasm_bindgen::from_value(data).unwrap_throw()),
             };
-            if !cfg!(feature = "full") && request.as_ref().is_ok_and(Request::needs_full_worker) {
-                return scope().post_message(&data).unwrap_throw();
-            }
-            post(match request {
+            let responses = match request {
+                Ok(Request::Transfer(Transfer::Decode(fragment))) if !cfg!(feature = "full") => {
+                    vec![Response::Transferred(sharing::opened(read_link(&fragment), true))]
+                }
                 Ok(request) => answer(&document, request, &site).await,
                 Err(reason) => vec![Response::Notice(format!("Not opened: {reason}"))],
-            });
+            };
+            match responses[..] {
+                [Response::NeedsFullWorker] => scope().post_message(&data).unwrap_throw(),
+                _ => post(responses),
+            }
         });
     });
     listener.forget();
@@ -47,13 +61,19 @@ fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
+/// The viewer leaves JSON to the browser, since a reader of its own would be a twentieth of its download.
+fn read_link(fragment: &str) -> Result<Box<State>, link::Error> {
+    let json = String::from_utf8(link::json_of_fragment(fragment)?).ok();
+    let value = json.and_then(|json| js_sys::JSON::parse(&json).ok());
+    value.and_then(|value| serde_wasm_bindgen::from_value(value).ok()).ok_or(link::Error::Damaged)
+}
+
 struct Site(Function);
 
 impl Site {
     async fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let promise: Promise = self.0.call1(&JsValue::NULL, &path.into()).unwrap_throw().unchecked_into();
-        let reason = |error: JsValue| String::from(error.unchecked_into::<js_sys::Error>().message());
-        Ok(JsFuture::from(promise).await.map_err(reason)?.unchecked_into::<Uint8Array>().to_vec())
+        Ok(JsFuture::from(promise).await.map_err(files::error_message)?.unchecked_into::<Uint8Array>().to_vec())
     }
 
     async fn table(&self, name: &str) -> Result<String, String> {
@@ -61,30 +81,26 @@ impl Site {
         String::from_utf8(self.read(&path).await?).map_err(|_| format!("{path} is not text"))
     }
 
-    async fn html(&self, state: &State, has_full_worker: bool) -> Result<String, String> {
-        let mut files = Vec::new();
-        for path in html::site_files(state, has_full_worker) {
-            let bytes = self.read(&path).await?;
-            files.push((path, bytes));
-        }
-        Ok(html::write(state, &files))
-    }
+    /// Makes the HTML file that `response` asks for, if it does.
+    #[cfg(feature = "full")]
+    async fn export(&self, response: Response) -> Response {
+        use crate::link::html;
+        use crate::workspace::sharing::Format;
 
-    /// An exported file that is exported again has only the worker that is running.
-    async fn export(&self, state: &State) -> Response {
-        let made = match self.html(state, html::wants_full_worker(state)).await {
-            Err(_) => self.html(state, cfg!(feature = "full")).await,
-            made => made,
-        };
-        match made {
-            Ok(text) => Response::Transferred(Transferred::File(Format::Html, text)),
-            Err(reason) => Response::Notice(format!("No HTML file was made: {reason}.")),
+        let Response::Transferred(Transferred::Html(state)) = response else { return response };
+        let mut files = Vec::new();
+        for path in html::site_files(&state) {
+            match self.read(&path).await {
+                Ok(bytes) => files.push((path, bytes)),
+                Err(reason) => return Response::Notice(format!("No HTML file was made: {reason}.")),
+            }
         }
+        Response::Transferred(Transferred::File(Format::Html, html::write(&state, &files)))
     }
 }
 
 async fn answer(document: &RefCell<Workspace>, mut request: Request, site: &Site) -> Vec<Response> {
-    let mut responses = loop {
+    let responses = loop {
         let outcome = document.borrow_mut().handle(request);
         let NeedsTables { names, request: again } = match outcome {
             Ok(responses) => break responses,
@@ -96,21 +112,15 @@ async fn answer(document: &RefCell<Workspace>, mut request: Request, site: &Site
         }
         request = again;
     };
-    for response in &mut responses {
-        if let Response::Transferred(Transferred::Html(state)) = response {
-            *response = site.export(state).await;
-        }
-    }
+    #[cfg(feature = "full")]
+    let responses = futures_util::future::join_all(responses.into_iter().map(|response| site.export(response))).await;
     responses
 }
 
-/// The text and the arrays of a scene are handed over, not copied.
+/// A response that is one run of bytes, as a text or a scene is, is handed over and not copied.
 fn post(responses: Vec<Response>) {
     let message: Array = serde_wasm_bindgen::to_value(&responses).unwrap_throw().unchecked_into();
-    let field = |object: JsValue, name: &str| Reflect::get(&object, &name.into()).ok().filter(JsValue::is_object);
-    let scenes = message.iter().filter_map(|response| field(field(response, "Drawing")?, "scene"));
-    let fields = scenes.flat_map(|scene| Object::values(scene.unchecked_ref::<Object>()));
-    let fields = fields.chain(message.iter().filter_map(|response| field(response, "Text")));
+    let fields = message.iter().flat_map(|response| Object::values(response.unchecked_ref::<Object>()));
     let buffers: Array = fields.filter_map(|field| Some(field.dyn_into::<Uint8Array>().ok()?.buffer())).collect();
     scope().post_message_with_transfer(&message, &buffers).unwrap_throw();
 }
