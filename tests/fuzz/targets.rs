@@ -42,7 +42,9 @@ pub fn run(target: &str, bytes: &[u8], in_page: bool) {
             state.ir = text;
         }
         "pdll" | "cpp" => {
-            patterns(first, ir);
+            // Making the C++ classes of all dialects would take most of the time of each input.
+            let dialects = if target == "cpp" { &Dialects::bundled_for(&[first, ir]) } else { &*ALL_TABLES };
+            patterns(first, ir, dialects);
             state.patterns = first.into();
             state.driver.fold = true;
             state.driver.cse = true;
@@ -97,8 +99,7 @@ fn read(text: &str, dialects: &Dialects) -> Parsed {
     parsed
 }
 
-fn patterns(text: &str, ir: &str) {
-    let dialects = &*ALL_TABLES;
+fn patterns(text: &str, ir: &str, dialects: &Dialects) {
     let patterns = Patterns::compile(text, dialects);
     patterns.diagnostics().iter().for_each(|diagnostic| _ = patterns.files().render(diagnostic));
     let mut parsed = syntax::parse(ir.into(), dialects);
