@@ -1,15 +1,18 @@
 //! The matchers of constants, such as `m_Zero`. Nearly every pattern has one, so they are not interpreted.
 
+use bytemuck::Contiguous;
+
 use super::Api;
 use super::elements::scalar;
-use super::native::{class_of, nth};
+use super::native::{Lacking, class_of};
 use super::numbers::number_value;
 use super::ops::defining_op;
 use crate::cpp::{Handle, Machine, Result, Runtime, Type, Value};
 use crate::ir::{AttrId, Number, OpId, ValueId};
 
 /// What a `__ConstantMatcher` asks of a constant.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Contiguous)]
+#[repr(i64)]
 enum Test {
     /// That it is of the class of the variable that it is bound to, if there is one.
     Class,
@@ -26,25 +29,6 @@ enum Test {
     PosInfinity,
     NegInfinity,
 }
-
-const TESTS: [Test; 13] = {
-    use Test::*;
-    [
-        Class,
-        Integer,
-        Zero,
-        NonZero,
-        One,
-        Float,
-        AnyZeroFloat,
-        PosZeroFloat,
-        NegZeroFloat,
-        OneFloat,
-        NaN,
-        PosInfinity,
-        NegInfinity,
-    ]
-};
 
 impl Test {
     fn is_for_floats(self) -> bool {
@@ -72,7 +56,9 @@ impl Test {
 fn matches(machine: &mut Machine<Api>, matcher: &Value, attr: Option<AttrId>) -> Result<bool> {
     let (Some(attr), [test, bound]) = (attr, matcher.items()) else { return Ok(false) };
     let place = if let Value::Pointer(place) = bound { Some(place) } else { None };
-    let found = match (*nth(TESTS.iter(), machine.host.get(test)?, "test")?, place) {
+    let test =
+        Test::from_integer(machine.host.get(test)?).or_unsupported("makes a matcher that irscope does not have")?;
+    let found = match (test, place) {
         (Test::Class, None) => return Ok(true),
         (Test::Class, Some(place)) => {
             let class = class_of(&place.read(Value::ty)?)?;
@@ -94,7 +80,7 @@ fn number_that_passes(api: &Api, test: Test, attr: AttrId) -> Result<Option<Valu
 
 fn matcher(machine: &Machine<Api>, test: Test, bound: Value) -> Value {
     let class = machine.program.builtin_class("__ConstantMatcher").unwrap_or_default();
-    Value::aggregate(Type::Class(class), vec![(test as usize).into(), bound])
+    Value::aggregate(Type::Class(class), vec![test.into_integer().into(), bound])
 }
 
 fn matches_value(machine: &mut Machine<Api>, matcher: &Value, value: ValueId) -> Result<bool> {

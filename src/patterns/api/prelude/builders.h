@@ -216,7 +216,7 @@ struct PatternRewriter : RewriterBase {};
 
 // What `m_Constant`, `m_Zero` and their like give.
 struct __ConstantMatcher {
-  size_t __test;
+  int64_t __test;
   auto __bound;
 };
 // It tests the op, or else the value.
