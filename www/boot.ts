@@ -1,5 +1,5 @@
 import start from "./app.js";
-import { afterFirstGraph, assetUrl, assistKeyboard, embedding, examplePaths, failToStart, loadAddedExamples, loadDialogs } from "./platform.js";
+import { afterFirstGraph, assetUrl, assistKeyboard, embedding, examplePaths, failToStart, fullWorker, loadAddedExamples, loadDialogs } from "./platform.js";
 
 /** What the user does straight after the first picture has the network to itself for this many milliseconds. */
 const HEAD_START = 1500;
@@ -8,7 +8,13 @@ const HEAD_START = 1500;
 async function keepOffline(): Promise<void> {
   // The service worker keeps the files of a release for as long as a tab holds this lock.
   void navigator.locks.request(assetUrl("."), { mode: "shared" }, () => new Promise(() => undefined));
-  await navigator.serviceWorker.register("offline.js");
+  const whole = new URL("offline.js", location.href).href;
+  const keptBy = (await navigator.serviceWorker.getRegistration())?.active?.scriptURL;
+  if (!fullWorker.hasStarted && keptBy !== whole) {
+    void navigator.serviceWorker.register(`${whole}?viewer`).catch(() => undefined);
+    await new Promise((resolve) => fullWorker.addEventListener("start", resolve));
+  }
+  await navigator.serviceWorker.register(whole);
 }
 
 async function startWithExamples(): Promise<void> {

@@ -11,9 +11,10 @@ use crate::workspace::{Request, TextKind};
 const MISSING: &str = "Part of irscope could not be fetched: you are offline, or there is a newer release";
 
 impl<H> Lifecycle<H> {
-    /// An embedded playground without patterns is often only looked at, and so fetches it when it is needed.
+    /// A graph from a link or in an embed is often only looked at. Without patterns, it waits until a request needs more.
     pub(super) fn foresee_full_worker(&mut self, patterns: &str) {
-        if self.full_worker == FullWorker::Unasked && !(self.setup.is_embedded && patterns.is_empty()) {
+        let is_own_work = self.document.has_draft && !self.setup.is_embedded;
+        if self.full_worker == FullWorker::Unasked && (is_own_work || !patterns.is_empty()) {
             self.load_full_worker(false);
         }
     }

@@ -106,7 +106,7 @@ pub(super) struct Worker<H> {
     pub has_log: bool,
 }
 
-/// The worker that does more than view. It is fetched after the first graph, or when a request needs it.
+/// The worker that does more than view. It is fetched once it is likely to be needed, and never before a first graph that can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FullWorker {
     Unasked,

@@ -57,6 +57,23 @@ test.describe(() => {
     await expect(page.locator(".now")).toContainText("Next: RemainderToMask");
   });
 
+  test("who only looks at a graph never downloads the full worker, and who searches it keeps that offline", async ({ page }) => {
+    const { host } = await deployment();
+    const app = await visit(page, `${host.origin}/#example=gcd-cfg`);
+    await expect.poll(() => cached(page)).toEqual(["first"]);
+    await app.token("tosa.first").click();
+    await expect(app.title).toHaveText("tosa.first");
+    expect(host.asked.filter((path) => path.includes("worker-full"))).toEqual([]);
+
+    await page.locator(".search input").fill("tosa");
+    await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.scriptURL)).toBe(`${host.origin}/offline.js`);
+    host.close();
+    await page.goto("about:blank");
+    await visit(page, `${host.origin}/#example=gcd-cfg`);
+    await app.example("DRR with C++ helpers");
+    await expect(page.locator(".now")).toContainText("Next: RemainderToMask");
+  });
+
   test("a tab that stays open over a deploy keeps to its own release", async ({ page, context }) => {
     const { state, host } = await deployment();
     const app = await visit(page, host.origin);

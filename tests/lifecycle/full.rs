@@ -85,10 +85,23 @@ fn an_embed_stays_with_the_viewer_until_it_has_patterns() {
 }
 
 #[test]
+fn a_linked_graph_stays_with_the_viewer_until_it_is_edited() {
+    let mut page = Page::viewing(AND);
+    assert_eq!((page.ops, page.lifecycle.full_worker()), (4, FullWorker::Unasked));
+    page.type_ir("\nt.more");
+    page.settle();
+    assert!(page.arrive());
+    page.settle();
+    assert_eq!((page.ops, page.has_full_worker), (5, true));
+}
+
+#[test]
 fn the_viewer_hands_tablegen_on() {
     let mut page = Page::viewing(AND);
+    page.is_offline = true;
     page.complete(file("a.mlir", IR));
     assert!(!page.has_full_worker);
+    page.is_offline = false;
     page.complete(files(&[("include/My/IR/Base.td", BASE), ("include/My/IR/Ops.td", OPS)]));
     assert!(page.has_full_worker);
     assert_eq!((shown(&page), notice(&page)), (("a.mlir", IR, 2), "Loaded 1 op of my."));
@@ -144,7 +157,9 @@ fn bytecode_takes_the_full_worker_and_a_damaged_file_leaves_the_text() {
         page.complete(Event::Arrived(ticket, Ok(vec![Input::new("b.mlirbc".into(), bytes.into())])));
     };
     let mut page = Page::viewing(IR);
+    page.is_offline = true;
     page.complete(file("a.mlir", AND));
+    page.is_offline = false;
     open(&mut page, &bytes[..40]);
     assert!(page.has_full_worker && notice(&page).contains("truncated or damaged"), "{}", notice(&page));
     assert_eq!((page.lifecycle.name(), &*page.ir), ("a.mlir", AND));

@@ -75,11 +75,11 @@ impl Page {
         page
     }
 
-    /// After a link, with the viewer alone: the full worker could not be fetched at first.
+    /// After a link without patterns, and so with the viewer alone.
     pub fn viewing(ir: &str) -> Self {
-        let mut page = Page { is_offline: true, ..Page::new(false) };
+        let mut page = Page::new(false);
         page.complete(Event::Navigated(Address::Link(irscope::link::to_fragment(&State::new(ir)))));
-        Page { is_offline: false, ..page }
+        page
     }
 
     pub fn send(&mut self, event: Event<Files>) {

@@ -17,7 +17,12 @@ export function assetUrl(path: string): string {
   return URL.createObjectURL(new Blob([packed.get(path) ?? ""], { type: path.endsWith(".css") ? "text/css" : "text/javascript" }));
 }
 
+/** Fires `start` with each full worker. Who only looks at a graph never downloads that. */
+export const fullWorker = Object.assign(new EventTarget(), { hasStarted: false });
+
 export function startWorker(isFull: boolean): Worker {
+  fullWorker.hasStarted ||= isFull;
+  if (isFull) fullWorker.dispatchEvent(new Event("start"));
   const name = isFull ? "worker-full" : "worker";
   if (!packed) return new Worker(assetUrl("start-worker.js"), { type: "module", name });
   // A page from disk may start only a classic worker, which can fetch nothing.

@@ -1,6 +1,6 @@
 // platform.js: the browser's services, as src/web imports them.
 
-export { assetUrl, iconUrl, isStandalone, packedDocument, packedFile, startWorker } from "./assets";
+export { assetUrl, fullWorker, iconUrl, isStandalone, packedDocument, packedFile, startWorker } from "./assets";
 export { copy, expectCopy } from "./clipboard";
 export { loadDialogs, showDialog } from "./dialogs";
 export { DraftStore } from "./drafts/index";

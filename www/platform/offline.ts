@@ -1,4 +1,5 @@
-// The service worker. Each cache has one whole release, and stays for as long as a tab runs that release.
+// The service worker. Each cache has one release, and stays for as long as a tab runs that release.
+// As `offline.js?viewer` it leaves out the full worker, for a user who has had no need of that.
 
 /** scripts/finish-site.js defines these: a hash of the site, and its files. */
 declare const RELEASE: string, FILES: string[];
@@ -23,7 +24,8 @@ const PATIENCE = 2500;
 const { scope } = worker.registration;
 const prefix = `irscope ${scope} `;
 const name = prefix + RELEASE;
-const urls = new Set(FILES.map((file) => new URL(file, scope).href));
+const files = FILES.filter((file) => location.search !== "?viewer" || !file.includes("worker-full"));
+const urls = new Set(files.map((file) => new URL(file, scope).href));
 
 async function install(): Promise<void> {
   const cache = await caches.open(name);
