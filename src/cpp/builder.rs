@@ -280,7 +280,7 @@ impl Index {
                     self.add_all(members, self.program.definition(id).scope, file, false);
                     continue;
                 }
-                Declaration::Enum(class, is_scoped, cases) => {
+                Declaration::Enum((class, is_scoped, cases)) => {
                     let id = self.add_class(class, scope, file, is_internal);
                     self.add_cases(
                         id,

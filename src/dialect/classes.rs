@@ -112,6 +112,14 @@ pub(crate) enum Presence {
     Defaulted,
 }
 
+/// What a `DerivedAttr` tells of a group of operands or results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Derived {
+    Count,
+    /// That of its first value.
+    ElementType,
+}
+
 /// The C++ class that ODS gives the op of that record, without its namespace.
 pub(crate) fn class_of_record(record: &str) -> &str {
     record.split_once('_').filter(|(prefix, _)| !prefix.is_empty()).map_or(record, |(_, class)| class)

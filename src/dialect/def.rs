@@ -1,6 +1,6 @@
 //! What a table says of one op.
 
-use super::classes::Argument;
+use super::classes::{Argument, Derived};
 use super::constraint::Constraint;
 use super::format::{Element, Param};
 use super::rules::{Accepted, Flow, FlowEnd, Holder, Terms};
@@ -49,6 +49,8 @@ pub struct OpDef {
     pub(crate) format: Option<Vec<Element>>,
     /// Its operands and attributes in the one order that ODS declares them in. Empty if it has no attributes.
     pub(crate) arguments: Vec<Argument>,
+    /// The attributes that it does not store, by name.
+    pub(crate) derived: Vec<(String, Derived, Var)>,
     /// The C++ names of its traits and interfaces.
     pub(crate) implements: Vec<String>,
     /// How a builder works out its result where `type_rules` do not say, and from which operands and attributes.
@@ -218,6 +220,8 @@ traits! {
     PureOnTensors,
     /// Has effects that only its C++ can tell.
     ComputedEffects,
+    /// Has a builder that takes its operand and the element type of its result.
+    ElementTypeBuilder,
     /// Has the effects of the ops inside it, and no others.
     RecursiveEffects,
     ConstantLike,

@@ -1,6 +1,6 @@
 //! The text of a dialect table to op definitions. docs/dialects.md describes the format.
 
-use super::classes::{Classes, read_argument};
+use super::classes::{Classes, Derived, read_argument};
 use super::constraint::{Constraint, Constraints};
 use super::def::{Pass, TRAITS, TRANSFORMS};
 use super::format::{self, Macro, Macros};
@@ -246,6 +246,8 @@ impl Table {
                     | "reads"
                     | "writes"
                     | "fallback"
+                    | "counts"
+                    | "element-types"
             )
         };
         for line in fields.iter().filter(|line| !refers(line)).chain(fields.iter().filter(refers)) {
@@ -284,6 +286,7 @@ impl Table {
                     def.reads = Default::default();
                     def.writes = Default::default();
                     def.requires = Default::default();
+                    def.derived = Default::default();
                 }
             }
             ("attrs", _) => words.iter().try_for_each(|word| self.define_attr(def, word, None))?,
@@ -339,6 +342,15 @@ impl Table {
                 let attr = def.arguments.iter_mut().find(|it| it.name == *name).and_then(|it| it.attr.as_mut());
                 attr.ok_or(format!("`arguments` has no attribute called `{name}`"))?.fallback =
                     Some(first_word(first_word(line.rest).1).1.into());
+            }
+            ("counts" | "element-types", _) => {
+                let kind = if line.key == "counts" { Derived::Count } else { Derived::ElementType };
+                for word in &words {
+                    let (name, group) =
+                        word.split_once('=').ok_or_else(|| format!("expected `{} NAME=GROUP...`", line.key))?;
+                    let group = Some(var(def, group)?).filter(|it| matches!(it, Var::Operand(_) | Var::Result(_)));
+                    def.derived.push((name.into(), kind, group.ok_or("a group is of operands or of results")?));
+                }
             }
             ("implements", _) => def.implements = words.iter().map(|name| name.to_string()).collect(),
             ("infer", [rule, names @ ..]) => {

@@ -51,9 +51,12 @@ impl Conversion {
 
 /// The steps that make `op` legal, taken back again. None if it may stay as it is.
 fn legalize_input(engine: &mut Engine, ir: &mut Ir, op: OpId) -> Result<Vec<Attempt>, End> {
+    let skipped_before = engine.skipped.len();
     let mut search = Search { engine, ir, applied: Vec::new(), active: Vec::new(), attempts: 0, dead_ends: Vec::new() };
     let outcome = search.legalize(op);
     let Search { mut applied, dead_ends, .. } = search;
+    // The ops that patterns have made on the way may be gone.
+    engine.skipped[skipped_before..].iter_mut().for_each(|skipped| skipped.op = op);
     for attempt in applied.iter_mut().rev() {
         engine.pending.pop(attempt.deferred());
         ir.undo(&mut attempt.edits);

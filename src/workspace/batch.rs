@@ -243,7 +243,7 @@ impl Rewrite {
             let make = if is_error { Diagnostic::error } else { Diagnostic::warning };
             Remark {
                 diagnostic: make(span.unwrap_or_default(), message),
-                op: op.and_then(|op| self.parsed.ir[op].name_span()),
+                op: op.and_then(|op| self.parsed.ir.get_op(op)?.name_span()),
             }
         };
         let head = |step: &Step| step.kind.pattern().map(|id| timeline.patterns()[id].head);

@@ -103,3 +103,18 @@ fn a_target_that_cannot_run_is_named_with_what_was_assumed() {
     let message = &run.timeline.assumption().unwrap().message;
     assert!(message.contains("needs `isOnDevice`") && message.contains("taken to be legal"), "{message}");
 }
+
+#[test]
+fn a_lack_at_an_op_that_is_rolled_back_is_told_at_the_op_of_the_input() {
+    let lacking = "struct Negate : OpConversionPattern<arith::NegFOp> {
+        using OpConversionPattern::OpConversionPattern;
+        LogicalResult matchAndRewrite(arith::NegFOp op, OpAdaptor adaptor, ConversionPatternRewriter &rewriter) const override {
+          op.getResult().dropAllUses();
+          return success();
+        }
+      };";
+    let pass = with_target("target.addIllegalOp<math::AbsFOp, arith::NegFOp>();").replace("<Lower>", "<Lower, Negate>");
+    let run = Run::new(SOURCE, &format!("{lacking}\n{pass}")).finished();
+    let lines: Vec<_> = run.timeline.skipped().iter().map(|it| line_of(SOURCE, &run.ir, it.op)).collect();
+    assert_eq!(lines, [Some(2)]);
+}

@@ -373,3 +373,103 @@ fn a_member_that_a_dialect_writes_by_hand_can_be_pasted() {
     let member = "Value arith::AndIOp::getMask() { return getRhs(); }";
     assert_eq!(answer(SOURCE, "arith::AndIOp", member, "bool holds = op.getMask() == op.getRhs();"), "true");
 }
+
+#[test]
+fn derived_attributes_count_a_group_or_give_its_element_type() {
+    let source = r#"func.func @f(%x: tensor<2xi8>) {
+      %0 = "tf.Pack"(%x, %x, %x) {axis = 0 : i64} : (tensor<2xi8>, tensor<2xi8>, tensor<2xi8>) -> tensor<3x2xi8>
+      %1 = "tf.Cast"(%0) : (tensor<3x2xi8>) -> tensor<3x2xf32>
+      "test.keep"(%1) : (tensor<3x2xf32>) -> ()
+      return
+    }"#;
+    assert_eq!(answer(source, "TF::PackOp", "", "bool holds = op.getN() == 3 && op.getT().isInteger(8);"), "true");
+    assert_eq!(
+        answer(source, "TF::CastOp", "", "bool holds = op.getDstT().isF32() && op.getSrcT().isInteger(8);"),
+        "true"
+    );
+}
+
+#[test]
+fn an_inc_file_is_read_unless_tablegen_wrote_it() {
+    let is_read = |name: &str, heading: &str| {
+        let text = format!("#include \"{name}\"\n{}", bare("return failure(seven() == 7);"));
+        let found = Source::new(name, format!("{heading}\nint seven() {{ return 7; }}"));
+        let mut sources = Sources::new(vec![Source::new("pass.cpp", text)]);
+        let include = |_: &str, _: &str| Some(found.clone());
+        sources.include = &include;
+        Run::from_sources(SOURCE, &sources, |_| {}).missing().is_empty()
+    };
+    assert!(is_read("Helpers.hpp.inc", "// Ours."));
+    assert!(!is_read("Rewrites.inc", "/*===- TableGen'erated file ---*/"));
+    assert!(!is_read("Ops.h.inc", ""));
+}
+
+#[test]
+fn checks_and_fatal_logs_of_abseil_stop_the_pattern() {
+    let helper =
+        "int operands(Operation *absl_nonnull op) { CHECK_EQ(op->getNumOperands(), LEAST) << \"why\"; return LEAST; }";
+    let with = |least: u32| {
+        answer(SOURCE, "arith::AndIOp", &format!("#define LEAST {least}\n{helper}"), "bool holds = operands(op) == 2;")
+    };
+    assert_eq!(with(2), "true");
+    assert!(with(3).contains("fails the check"), "{}", with(3));
+    let logging = |line: &str| answer(SOURCE, "arith::AndIOp", "", &format!("{line} << op; bool holds = true;"));
+    assert_eq!([logging("VLOG(2)"), logging("LOG(ERROR)")], ["true", "true"]);
+    assert!(logging("LOG(FATAL)").contains("comes to LOG(FATAL)"));
+}
+
+#[test]
+fn two_local_types_of_one_name_are_refused() {
+    let body = "{ enum { Low = 1 }; } { enum { Low = 2 }; } return failure();";
+    assert!(Run::new(SOURCE, &bare(body)).missing().contains("defines `Low` twice in one function"));
+}
+
+const ABS: &str = "func.func @f(%x: tensor<2xi8>) -> tensor<2xi8> {
+  %0 = stablehlo.abs %x : tensor<2xi8>
+  return %0 : tensor<2xi8>
+}";
+
+/// Whether the op that `made` builds at the `stablehlo.abs` has that result type and those attributes: see [`answer`].
+fn built(helpers: &str, made: &str, wanted: &str) -> String {
+    let check = format!(
+        "Operation *made = {made};
+         bool holds = llvm::formatv(\"{{0}} {{1}}\", made->getResult(0).getType(), made->getAttrDictionary()).str() == \"{wanted}\";"
+    );
+    answer(ABS, "stablehlo::AbsOp", helpers, &check)
+}
+
+#[test]
+fn a_conversion_is_built_from_an_element_type() {
+    let made = "stablehlo::ConvertOp::create(rewriter, op.getLoc(), op.getOperand(), rewriter.getF32Type())";
+    assert_eq!(built("", made, "tensor<2xf32> {}"), "true");
+}
+
+#[test]
+fn a_builder_that_a_dialect_writes_by_hand_can_be_pasted() {
+    let made = "rewriter.create<stablehlo::ReshapeOp>(op.getLoc(), op.getOperand(), 2)";
+    assert!(
+        built("", made, "").contains("needs a builder stablehlo::ReshapeOp(Value, int32_t)"),
+        "{}",
+        built("", made, "")
+    );
+    let builder = |body: &str| {
+        format!(
+            "void stablehlo::ReshapeOp::build(OpBuilder &builder, OperationState &state, Value input, int64_t rows) {{
+               Type type = RankedTensorType::get({{rows, 1}}, getElementTypeOrSelf(input));
+               state.addAttribute(\"rows\", builder.getI64IntegerAttr(rows));
+               {body}
+             }}"
+        )
+    };
+    for body in ["build(builder, state, type, input);", "state.addOperands(input); state.addTypes(type);"] {
+        assert_eq!(built(&builder(body), made, "tensor<2x1xi8> {rows = 2 : i64}"), "true", "{body}");
+    }
+}
+
+#[test]
+fn the_default_accuracy_is_made() {
+    let check = "auto mode = stablehlo::ResultAccuracyModeAttr::get(op.getContext(), stablehlo::ResultAccuracyMode::DEFAULT);
+        auto made = stablehlo::ResultAccuracyAttr::get(op.getContext(), APFloat(0.0), APFloat(0.0), 0, mode);
+        bool holds = llvm::formatv(\"{0}\", made).str() == \"#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>\";";
+    assert_eq!(answer(ABS, "stablehlo::AbsOp", "", check), "true");
+}

@@ -1,7 +1,7 @@
 // The files of a folder, each named by its path. src/web/files.rs reads them.
 
 /** What is taken from a folder. A file that the user picks by itself may have any name. */
-const WANTED = /\.(mlir|mlirbc|mlir\.gz|pdll|dialect|td|td\.inc|cc|cpp|h)$/;
+const WANTED = /\.(mlir|mlirbc|mlir\.gz|pdll|dialect|td|td\.inc|cc|cpp|cxx|h|hpp|hpp\.inc)$/;
 /** More than any pipeline writes, so that a whole disk is not walked by mistake. */
 const MOST_ENTRIES = 50_000;
 

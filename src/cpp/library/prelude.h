@@ -8,6 +8,12 @@
 #define LLVM_UNLIKELY(...) (__VA_ARGS__)
 #define LLVM_FALLTHROUGH
 #define LLVM_ATTRIBUTE_UNUSED
+#define INT8_MAX 127
+#define INT8_MIN (-128)
+#define UINT8_MAX 255
+#define INT16_MAX 32767
+#define INT16_MIN (-32768)
+#define UINT16_MAX 65535
 #define INT32_MAX 2147483647
 #define INT32_MIN (-2147483647 - 1)
 #define INT_MAX INT32_MAX
@@ -15,11 +21,16 @@
 #define UINT32_MAX 4294967295u
 #define INT64_MAX 9223372036854775807
 #define INT64_MIN (-9223372036854775807 - 1)
+#define UINT64_MAX 18446744073709551615u
+#define CHAR_BIT 8
 #define INFINITY numeric_limits<float>::infinity()
 #define NAN numeric_limits<float>::quiet_NaN()
 #define FLT_MAX numeric_limits<float>::max()
 #define FLT_EPSILON numeric_limits<float>::epsilon()
 #define M_PI 3.14159265358979323846
+#define M_PI_2 (M_PI / 2)
+#define M_PI_4 (M_PI / 4)
+#define M_LN2 0.69314718055994530942
 #define M_E 2.7182818284590452354
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
@@ -29,6 +40,8 @@ struct __reference {};
 
 constexpr auto nullopt = nullptr;
 constexpr auto ignore = nullptr;
+struct in_place_t {};
+constexpr in_place_t in_place = {};
 
 void report_fatal_error(StringRef message, bool crashes = true) { __fault("reports the fatal error \"" + message + "\""); }
 
@@ -36,6 +49,9 @@ void report_fatal_error(StringRef message, bool crashes = true) { __fault("repor
 
 template <bool Holds, typename T = void> struct enable_if { using type = enable_if_t<Holds, T>; };
 template <bool Holds, typename A, typename B> struct conditional { using type = conditional_t<Holds, A, B>; };
+template <typename T, T Value> struct integral_constant { static constexpr T value = Value; };
+using true_type = integral_constant<bool, true>;
+using false_type = integral_constant<bool, false>;
 template <typename T> struct decay { using type = T; };
 template <typename A, typename B> struct is_same { static constexpr bool value = is_same_v<A, B>; };
 template <typename T> struct is_integral { static constexpr bool value = is_integral_v<T>; };
@@ -87,6 +103,7 @@ float powf(float x, float y) { return pow(x, y); }
 float ceilf(float x) { return ceil(x); }
 float floorf(float x) { return floor(x); }
 long lround(double x) { return round(x); }
+long long llround(double x) { return round(x); }
 bool isPowerOf2_64(uint64_t x) { return popcount(x) == 1; }
 bool isPowerOf2_32(uint32_t x) { return popcount(x) == 1; }
 unsigned Log2_32(uint32_t x) { return Log2_64(x); }
@@ -96,12 +113,17 @@ int64_t divideCeilSigned(int64_t a, int64_t b) { return a / b + (a % b != 0 && (
 auto alignTo(auto value, auto alignment) { return divideCeil(value, alignment) * alignment; }
 template <unsigned Bits> bool isInt(int64_t x) { return Bits >= 64 || x >> (Bits - 1) == 0 || x >> (Bits - 1) == -1; }
 template <unsigned Bits> bool isUInt(uint64_t x) { return Bits >= 64 || x >> Bits == 0; }
+int64_t minIntN(int64_t bits) { return bits == 0 ? 0 : INT64_MIN >> (64 - bits); }
+int64_t maxIntN(int64_t bits) { return bits == 0 ? 0 : ~minIntN(bits); }
+uint64_t maxUIntN(uint64_t bits) { return bits == 0 ? 0 : UINT64_MAX >> (64 - bits); }
+bool isIntN(unsigned bits, int64_t x) { return bits >= 64 || minIntN(bits) <= x && x <= maxIntN(bits); }
+bool isUIntN(unsigned bits, uint64_t x) { return bits >= 64 || x <= maxUIntN(bits); }
 
 namespace numbers {
 constexpr double pi = M_PI;
 constexpr double e = M_E;
 constexpr double sqrt2 = M_SQRT2;
-constexpr double ln2 = 0.69314718055994530942;
+constexpr double ln2 = M_LN2;
 } // namespace numbers
 
 template <typename T = auto> struct plus { T operator()(T a, T b) { return a + b; } };
@@ -184,12 +206,18 @@ struct StringRef {
     if (number) result = *number;
     return !number;
   }
+  StringRef ltrim(auto blanks = " \t\n\v\f\r") { auto rest = *this; while (!rest.empty() && __text(blanks).contains(rest.front())) rest = rest.drop_front(); return rest; }
+  StringRef rtrim(auto blanks = " \t\n\v\f\r") { auto rest = *this; while (!rest.empty() && __text(blanks).contains(rest.back())) rest = rest.drop_back(); return rest; }
   StringRef concat(StringRef other) { return *this + other; }
   auto &append(StringRef other) { return *this += other; }
   void push_back(char character) { *this += character; }
   void clear() { *this = ""; }
 };
 
+bool isdigit(int code) { return code >= '0' && code <= '9'; }
+bool islower(int code) { return code >= 'a' && code <= 'z'; }
+bool isupper(int code) { return code >= 'A' && code <= 'Z'; }
+bool isalpha(int code) { return islower(code) || isupper(code); }
 StringRef itostr(int64_t number) { return to_string(number); }
 StringRef utostr(uint64_t number) { return to_string(number); }
 StringRef join(auto parts, StringRef separator) {
@@ -201,6 +229,8 @@ StringRef join(auto parts, StringRef separator) {
 // Containers
 
 struct __range {
+  using iterator = __iterator;
+  using const_iterator = __iterator;
   auto cbegin() { return begin(); }
   auto cend() { return end(); }
   auto data() { return begin(); }
@@ -283,6 +313,23 @@ struct DenseMap : __keyed {
   auto lookup(auto key) { return contains(key) ? at(key) : __element().second; }
 };
 
+template <typename T> struct __adaptor {
+  SmallVector<T> __items;
+  bool empty() { return __items.empty(); }
+  size_t size() { return __items.size(); }
+  void push(T item) { __items.push_back(item); }
+  void emplace(auto... arguments) { __items.emplace_back(arguments...); }
+};
+template <typename T> struct queue : __adaptor<T> {
+  T &front() { return __items.front(); }
+  T &back() { return __items.back(); }
+  void pop() { front(); __items.pop_front(); }
+};
+template <typename T> struct stack : __adaptor<T> {
+  T &top() { return __items.back(); }
+  void pop() { __items.pop_back(); }
+};
+
 // Ranges and iterators
 
 auto begin(auto &&range) { return range.begin(); }
@@ -326,8 +373,13 @@ void append_range(auto &container, auto &&range) { container.append(to_vector(ra
 auto find_if(auto first, auto last, auto test) { while (first != last && !test(*first)) ++first; return first; }
 auto find_if(auto &&range, auto test) { return find_if(range.begin(), range.end(), test); }
 auto find_if_not(auto &&range, auto test) { return find_if(range, [&](auto &&it) { return !test(it); }); }
+auto find_if_not(auto first, auto last, auto test) { return find_if(first, last, [&](auto &&it) { return !test(it); }); }
 auto find(auto first, auto last, auto value) { while (first != last && !(*first == value)) ++first; return first; }
 auto find(auto &&range, auto value) { return find(range.begin(), range.end(), value); }
+auto adjacent_find(auto first, auto last, auto same = equal_to<>()) {
+  for (; last - first > 1; ++first) if (same(first[0], first[1])) return first;
+  return last;
+}
 bool any_of(auto &&range, auto test) { for (auto &&element : range) if (test(element)) return true; return false; }
 bool all_of(auto &&range, auto test) { for (auto &&element : range) if (!test(element)) return false; return true; }
 bool none_of(auto &&range, auto test) { return !any_of(range, test); }
@@ -392,6 +444,7 @@ void reverse(auto first, auto last) { copy(reverse(make_range(first, last)), fir
 void rotate(auto first, auto middle, auto last) { copy(concat(make_range(middle, last), make_range(first, middle)), first); }
 void iter_swap(auto a, auto b) { swap(*a, *b); }
 void replace(auto &&range, auto old, auto value) { for (auto &element : range) if (element == old) element = value; }
+void replace(auto first, auto last, auto old, auto value) { for (; first != last; ++first) if (*first == old) *first = value; }
 auto remove_if(auto first, auto last, auto test) { return copy_if(first, last, first, [&](auto &&it) { return !test(it); }); }
 auto remove(auto first, auto last, auto value) { return remove_if(first, last, [&](auto &&it) { return it == value; }); }
 void erase_if(auto &range, auto test) { range.erase(remove_if(range.begin(), range.end(), test), range.end()); }
@@ -405,8 +458,15 @@ auto unique(auto &&range) { return unique(range.begin(), range.end()); }
 void sort(__iterator first, __iterator last, auto less = std::less<>()) { copy(__sorted(make_range(first, last), less), first); }
 void sort(auto &&range, function less = std::less<>()) { sort(range.begin(), range.end(), less); }
 void stable_sort(auto &&...arguments) { sort(arguments...); }
+auto merge(auto first, auto last, auto other, auto end, auto out, auto less = std::less<>()) {
+  return copy(__sorted(concat(make_range(first, last), make_range(other, end)), less), out);
+}
 bool is_sorted(auto &&range, function less = std::less<>()) { return equal(range, __sorted(range, less)); }
 bool is_sorted(__iterator first, __iterator last, auto less = std::less<>()) { return is_sorted(make_range(first, last), less); }
+void interleave(auto &&range, function each, function between) { for (auto &&[index, element] : enumerate(range)) { if (index) between(); each(element); } }
+void interleave(auto &&range, auto &stream, StringRef separator) { stream << join(map_range(range, __text), separator); }
+void interleave(auto &&range, auto &stream, function each, StringRef separator) { interleave(range, each, [&] { stream << separator; }); }
+void interleaveComma(auto &&range, auto &stream, function each) { interleave(range, stream, each, ", "); }
 void interleaveComma(auto &&range, auto &stream) { stream << join(map_range(range, __text), ", "); }
 
 template <typename T = auto, typename Result = T> struct StringSwitch {
@@ -421,6 +481,22 @@ template <typename T = auto, typename Result = T> struct StringSwitch {
 };
 
 // What Abseil has under other names. A status that is not ok keeps no message.
+#define absl_nullable
+#define absl_nonnull
+#define CHECK(...) while (!(__VA_ARGS__)) __fault("fails the check " #__VA_ARGS__)
+#define CHECK_EQ(a, b) CHECK((a) == (b))
+#define CHECK_NE(a, b) CHECK((a) != (b))
+#define CHECK_LT(a, b) CHECK((a) < (b))
+#define CHECK_LE(a, b) CHECK((a) <= (b))
+#define CHECK_GT(a, b) CHECK((a) > (b))
+#define CHECK_GE(a, b) CHECK((a) >= (b))
+#define DCHECK(...) CHECK(__VA_ARGS__)
+#define DCHECK_EQ(a, b) CHECK_EQ(a, b)
+#define DCHECK_NE(a, b) CHECK_NE(a, b)
+#define DCHECK_LT(a, b) CHECK_LT(a, b)
+#define DCHECK_LE(a, b) CHECK_LE(a, b)
+#define DCHECK_GT(a, b) CHECK_GT(a, b)
+#define DCHECK_GE(a, b) CHECK_GE(a, b)
 namespace absl {
 template <typename T> using Span = ArrayRef<T>;
 template <typename T> using StatusOr = optional<T>;
@@ -434,6 +510,15 @@ Status InternalError(StringRef message) { return failure(); }
 Status InvalidArgumentError(StringRef message) { return failure(); }
 Status UnimplementedError(StringRef message) { return failure(); }
 StringRef StrCat(auto... parts) { return join(map_range({parts...}, __text), ""); }
+StringRef StrJoin(auto &&parts, StringRef separator) { return join(map_range(parts, __text), separator); }
+bool StrContains(StringRef text, auto part) { return text.contains(part); }
+bool StartsWith(StringRef text, StringRef prefix) { return text.starts_with(prefix); }
+bool EndsWith(StringRef text, StringRef suffix) { return text.ends_with(suffix); }
+auto c_find(auto &&range, auto value) { return find(range, value); }
+auto c_find_if(auto &&range, auto test) { return find_if(range, test); }
+int64_t c_count(auto &&range, auto value) { return count(range, value); }
+auto c_transform(auto &&range, auto out, auto function) { return transform(range, out, function); }
+bool c_is_sorted(auto &&range) { return is_sorted(range); }
 int popcount(uint64_t bits) { return std::popcount(bits); }
 bool c_linear_search(auto &&range, auto value) { return is_contained(range, value); }
 bool c_all_of(auto &&range, auto test) { return all_of(range, test); }

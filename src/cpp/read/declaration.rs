@@ -1,8 +1,10 @@
 //! The declarations of a file. Bodies are passed over, and so is whatever cannot be read.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::lexer::{Kind, Token};
+use super::local_types;
 use super::parser::Parser;
 use crate::cpp::ast::*;
 use crate::cpp::stop::{Result, Stop};
@@ -16,14 +18,16 @@ pub enum Declaration {
     Using(Symbol, Rc<Path>),
     Alias(Symbol, Vec<TemplateParameter>, TypeExpr),
     Class(Class, Vec<Declaration>),
-    /// Whether it is an `enum class`, and its cases.
-    Enum(Class, bool, Vec<(Symbol, Option<Expr>)>),
+    Enum(Enum),
     /// With the names before its own, as in `A::f`.
     Function(Vec<Symbol>, Function),
     Variable(Vec<Symbol>, Vec<TemplateParameter>, Variable),
     /// What could not be read, with the last word of its head and all of its text.
     Unread(Vec<Symbol>, crate::source::Span, Box<Stop>),
 }
+
+/// With whether it is an `enum class`, and its cases.
+pub type Enum = (Class, bool, Vec<(Symbol, Option<Expr>)>);
 
 pub fn declarations(tokens: &Rc<[Token]>) -> Vec<Declaration> {
     let mut reader = Reader { parser: Parser::new(tokens), tokens, depth: 0 };
@@ -69,7 +73,9 @@ impl Reader<'_> {
                     .iter()
                     .take(24)
                     .take_while(|token| !matches!(token.word(), "(" | "{" | ";" | "="));
-                let names = words.last().map(|token| token.text).into_iter().collect();
+                // In `T (&name())[2]`, the word before the bracket is a type.
+                let is_named = !matches!(self.parser.ahead(words.clone().count() + 1).word(), "*" | "&");
+                let names = words.last().filter(|_| is_named).map(|token| token.text).into_iter().collect();
                 let first = self.parser.peek().span;
                 self.recover();
                 members.push(Declaration::Unread(names, self.parser.since(first), stop));
@@ -124,7 +130,7 @@ impl Reader<'_> {
             "namespace" => out.push(self.namespace()?),
             "using" | "typedef" => out.push(self.using(template)?),
             "class" | "struct" | "union" if self.is_definition() => out.push(self.class(template, start)?),
-            "enum" if self.is_definition() => out.push(self.enumeration()?),
+            "enum" if self.is_definition() => out.push(Declaration::Enum(self.parser.enumeration()?)),
             "class" | "struct" | "enum" if self.parser.ahead(2).word() == ";" => self.recover(),
             _ => {
                 let first = out.len();
@@ -155,15 +161,10 @@ impl Reader<'_> {
 
     fn using(&mut self, template: Vec<TemplateParameter>) -> Result<Declaration> {
         let parser = &mut self.parser;
-        let declaration = if parser.take().word() == "typedef" {
-            let ty = parser.ty()?;
-            Declaration::Alias(parser.name()?.0, template, ty)
+        let declaration = if let Some((name, ty)) = parser.alias()? {
+            Declaration::Alias(name, template, ty)
         } else if parser.eat("namespace") {
             Declaration::UsingNamespace(parser.path()?)
-        } else if parser.ahead(1).word() == "=" {
-            let (name, _) = parser.name()?;
-            parser.take();
-            Declaration::Alias(name, template, parser.ty()?)
         } else {
             parser.eat("typename");
             let path = parser.path()?;
@@ -201,32 +202,6 @@ impl Reader<'_> {
             is_enum: false,
         };
         Ok(Declaration::Class(class, members))
-    }
-
-    fn enumeration(&mut self) -> Result<Declaration> {
-        let parser = &mut self.parser;
-        let start = parser.take().span;
-        let is_scoped = parser.eat("class") || parser.eat("struct");
-        let (name, span) = if parser.at_name() { parser.name()? } else { (Symbol::new("enum"), start) };
-        if parser.eat(":") {
-            parser.ty()?;
-        }
-        parser.expect("{")?;
-        let cases = parser.list("}", |parser| {
-            Ok((parser.name()?.0, if parser.eat("=") { Some(parser.assignment()?) } else { None }))
-        })?;
-        let (template, bases, fields) = Default::default();
-        let class = Class {
-            name,
-            span,
-            whole: parser.since(start),
-            template,
-            specialization: None,
-            bases,
-            fields,
-            is_enum: true,
-        };
-        Ok(Declaration::Enum(class, is_scoped, cases))
     }
 
     fn specifiers(&mut self) -> Specifiers {
@@ -339,6 +314,7 @@ impl Reader<'_> {
                 parser.skip();
             }
         }
+        let mut body = 0..0;
         if parser.eat("=") {
             // What is defaulted or deleted is as good as not declared.
             let is_pure = parser.take().kind == Kind::Number;
@@ -358,9 +334,53 @@ impl Reader<'_> {
             }
             parser.skip();
             function.body = Body::Text { tokens: self.tokens.clone(), range: start..parser.at, parsed: Rc::default() };
+            body = start..parser.at;
         }
         out.push(Declaration::Function(qualifier, function));
+        out.extend(self.local_types(body));
         Ok(())
+    }
+
+    /// What the body that has just been passed over defines.
+    fn local_types(&mut self, body: Range<usize>) -> Option<Declaration> {
+        let after = std::mem::replace(&mut self.parser.at, body.start);
+        let mut found = Vec::new();
+        while self.parser.at < body.end {
+            // One that cannot be read is not defined when the body asks for it.
+            if !self.parser.at_type_definition() || self.member(None, &mut Vec::new(), &mut found).is_err() {
+                self.parser.at += 1;
+            }
+        }
+        self.parser.at = after;
+        (!found.is_empty())
+            .then(|| Declaration::Namespace(vec![local_types::namespace(self.tokens[body.start])], found))
+    }
+}
+
+impl Parser<'_> {
+    pub fn enumeration(&mut self) -> Result<Enum> {
+        let start = self.take().span;
+        let is_scoped = self.eat("class") || self.eat("struct");
+        let (name, span) = if self.at_name() { self.name()? } else { (Symbol::new("enum"), start) };
+        if self.eat(":") {
+            self.ty()?;
+        }
+        self.expect("{")?;
+        let cases = self.list("}", |parser| {
+            Ok((parser.name()?.0, if parser.eat("=") { Some(parser.assignment()?) } else { None }))
+        })?;
+        let (template, bases, fields) = Default::default();
+        let class = Class {
+            name,
+            span,
+            whole: self.since(start),
+            template,
+            specialization: None,
+            bases,
+            fields,
+            is_enum: true,
+        };
+        Ok((class, is_scoped, cases))
     }
 }
 

@@ -395,10 +395,17 @@ impl Parser<'_> {
         self.skip_attributes();
         let mut ty = self.ty()?;
         ty.is_pack = self.eat("...");
-        let is_function = self.word() == "(" && matches!(self.ahead(1).word(), "*" | "&");
-        self.at += if is_function { 2 } else { 0 };
+        // `R (*name)(A)`, and `T (name)`.
+        let is_pointer = self.word() == "(" && matches!(self.ahead(1).word(), "*" | "&");
+        let is_bracketed =
+            is_pointer || self.word() == "(" && self.ahead(2).word() == ")" && self.ahead(3).word() != ";";
+        self.at += usize::from(is_bracketed) + usize::from(is_pointer);
         let (name, span) = if self.at_name() { self.name()? } else { (Symbol::new(""), self.peek().span) };
-        if is_function && self.eat(")") || self.word() == "[" {
+        if is_bracketed {
+            self.expect(")")?;
+        }
+        // A function or an array is whatever it is given.
+        if matches!(self.word(), "(" | "[") {
             self.skip();
             ty = TypeExpr::auto();
         }

@@ -3,6 +3,7 @@
 mod declaration;
 mod expr;
 mod lexer;
+mod local_types;
 mod parser;
 mod preprocess;
 mod statement;

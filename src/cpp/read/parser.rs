@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::lexer::{Kind, Token};
+use super::local_types::LocalTypes;
 use crate::cpp::ast::{Expr, Path, Segment, TypeExpr, TypeKind};
 use crate::cpp::stop::{NOWHERE, Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
@@ -64,6 +65,7 @@ pub struct Parser<'t> {
     pub locals: Vec<(Symbol, bool)>,
     /// Every first word of a name so far, from which lambdas and pack expansions learn what they use.
     pub mentioned: Vec<Symbol>,
+    pub local_types: LocalTypes,
     /// Whether a `>` ends a list of template arguments here.
     pub in_template: bool,
     depth: u32,
@@ -76,7 +78,8 @@ impl<'t> Parser<'t> {
         let span = tokens.last().map_or(NOWHERE, |last| last.span);
         let end = Token { kind: Kind::End, text: Symbol::new(""), span, starts_line: true, follows_space: true };
         let fuel = ATTEMPTS * (tokens.len() + 16);
-        Parser { tokens, at: 0, locals: Vec::new(), mentioned: Vec::new(), in_template: false, depth: 0, fuel, end }
+        let (locals, mentioned, local_types) = Default::default();
+        Parser { tokens, at: 0, locals, mentioned, local_types, in_template: false, depth: 0, fuel, end }
     }
 
     pub fn ahead(&self, count: usize) -> Token {
@@ -231,8 +234,8 @@ impl<'t> Parser<'t> {
     pub fn path(&mut self) -> Result<Rc<Path>> {
         let start = self.peek().span;
         let first_mention = self.mentioned.len();
+        let mut segments = Vec::from_iter(self.local_namespace());
         let is_global = self.eat("::");
-        let mut segments = Vec::new();
         loop {
             let is_template = self.eat("template");
             let is_operator = self.word() == "operator" && self.ahead(1).kind == Kind::Punctuation;
@@ -348,5 +351,17 @@ impl<'t> Parser<'t> {
     pub fn ty(&mut self) -> Result<TypeExpr> {
         let base = self.base_type()?;
         Ok(self.declarators(base))
+    }
+
+    /// From `using` or `typedef` on. Of any other `using` than an alias, only that word is taken.
+    pub fn alias(&mut self) -> Result<Option<(Symbol, TypeExpr)>> {
+        if self.take().word() == "typedef" {
+            return self.parameter().map(|it| Some((it.name, it.ty)));
+        } else if self.ahead(1).word() != "=" {
+            return Ok(None);
+        }
+        let (name, _) = self.name()?;
+        self.take();
+        Ok(Some((name, self.parameter()?.ty)))
     }
 }

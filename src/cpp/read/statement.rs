@@ -39,9 +39,10 @@ impl Parser<'_> {
     }
 
     fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.locals.len();
+        let (locals, types) = (self.locals.len(), self.local_types.in_scope.len());
         let result = self.bracketed(read);
-        self.locals.truncate(outer);
+        self.locals.truncate(locals);
+        self.local_types.in_scope.truncate(types);
         result
     }
 
@@ -82,11 +83,7 @@ impl Parser<'_> {
             word @ ("goto" | "try") => {
                 return unsupported(format!("uses `{word}`, which irscope does not run")).at(start);
             }
-            word @ ("struct" | "class" | "enum")
-                if matches!(self.ahead(2).word(), "{" | ":") || self.ahead(1).word() == "class" =>
-            {
-                return unsupported(format!("defines a {word} inside a function; move it outside")).at(start);
-            }
+            _ if self.at_type_definition() => self.local_type().map(|()| StatementKind::Block(Vec::new()))?,
             _ => self.simple_statement()?,
         };
         let span = self.since(start);
@@ -94,14 +91,7 @@ impl Parser<'_> {
     }
 
     fn local_alias(&mut self) -> Result<StatementKind> {
-        let (name, ty) = if self.take().word() == "typedef" {
-            let ty = self.ty()?;
-            (self.name()?.0, ty)
-        } else if self.ahead(1).word() == "=" {
-            let (name, _) = self.name()?;
-            self.take();
-            (name, self.ty()?)
-        } else {
+        let Some((name, ty)) = self.alias()? else {
             // A name is found in any namespace if only one has it.
             self.eat("namespace");
             return self.path().map(|_| StatementKind::Block(Vec::new()));
@@ -127,6 +117,7 @@ impl Parser<'_> {
 
     /// The type that a declaration begins with, if a name follows it as in one.
     fn declaration_start(&mut self) -> Result<(TypeExpr, bool)> {
+        self.skip_attributes();
         let is_constexpr = self.ahead(1).word() == "static" && self.eat("constexpr");
         let is_static = self.eat("static");
         if self.is_variable(self.peek().text) && self.ahead(1).word() != "::" {

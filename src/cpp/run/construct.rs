@@ -39,6 +39,12 @@ impl<H: Host> Machine<'_, H> {
                 Ok(Value::aggregate(ty.clone(), items))
             }
             (_, []) => Ok(Value::Null),
+            (Type::Container(_, element), [first, rest @ ..])
+                if Some(first.ty()) == self.program.builtin_class("in_place_t").map(Type::Class) =>
+            {
+                let made = self.make(element, rest.to_vec(), false)?;
+                Ok(Value::aggregate(ty.clone(), vec![made]))
+            }
             (Type::Bool, [value]) => self.truth(value).map(Value::Bool),
             // As `Twine(3)` does.
             (Type::String, [number @ Value::Int(..)]) => Ok(self.text(number).into()),

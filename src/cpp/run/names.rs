@@ -146,6 +146,13 @@ impl<H: Host> Machine<'_, H> {
             (_, Some(ty)) => ty.clone(),
             _ => return environment.class.map_or(Ok(None), |class| self.member(class, segment)),
         };
+        // A parameter that is itself a template.
+        if let (&Type::Class(class), Some(_)) = (&ty, &segment.arguments) {
+            let definition = self.program.definition_of(class);
+            let scope = self.program.scope(definition.scope).parent.unwrap_or_default();
+            let named = Segment { name: definition.class.name, arguments: segment.arguments.clone() };
+            return self.in_scope(scope, &named, is_last, None);
+        }
         Ok(Some(match ty {
             Type::Constant(value) => Entity::Constant(Value::long(value)),
             Type::Text(text) => Entity::Constant(Value::String(text)),

@@ -190,20 +190,23 @@ impl<H: Host> Machine<'_, H> {
         };
         // A class inside a template is another class for each of its instances.
         let key = |arguments: Vec<Type>| arguments.into_iter().chain(outer.iter().map(|it| it.1.clone())).collect();
+        let class = &program.definition(primary).class;
+        // What is not given is left to the defaults, and a pack has none.
+        let is_whole = class.specialization.is_none() && class.template.last().is_some_and(|last| last.is_pack);
+        let fits = |types: Vec<Type>| if is_whole { types == arguments } else { types.starts_with(&arguments) };
         for &id in definitions {
             let class = &program.definition(id).class;
             let Some(pattern) = &class.specialization else { continue };
             let mut deduced = Bindings::new();
-            pattern
-                .iter()
-                .zip(&arguments)
-                .for_each(|(written, actual)| self.deduce(&class.template, written, actual, &mut deduced));
+            for (index, written) in pattern.iter().enumerate().take(arguments.len()) {
+                let actual = if written.is_pack { &Type::Pack(arguments[index..].into()) } else { &arguments[index] };
+                self.deduce(&class.template, written, actual, &mut deduced);
+            }
             let bound = self.bind_deduced(&environment(id), &class.template, &[], &deduced)?;
-            if self.within(&bound, |machine| machine.types(pattern)).is_ok_and(|types| types.starts_with(&arguments)) {
+            if self.within(&bound, |machine| machine.types(pattern)).is_ok_and(fits) {
                 return Ok(program.instantiate(id, key(arguments), bound.bindings.clone()));
             }
         }
-        let class = &program.definition(primary).class;
         if class.specialization.is_some() {
             return unsupported(format!("needs `{}` for other template arguments", class.name));
         }

@@ -57,7 +57,33 @@ pub(super) fn fields(
     if variables.flat_map(|(variable, _)| variable.records("decorators")).any(|it| it.is("MemoryEffect")) {
         names.insert("MemoryEffectOpInterface".into());
     }
+    out += &derived_fields(op);
     out + &field("infer", inference(op, arguments, &names, constraints)) + &field("implements", names)
+}
+
+/// The `DerivedAttr`s whose C++ only counts a group of operands or results, or takes the element type of its first.
+fn derived_fields(op: Record) -> String {
+    const FORMS: [(&str, &str, &str); 2] = [
+        ("counts", "autorange=getODS", ");returnstd::distance(range.begin(),range.end());"),
+        ("element-types", "returngetElementTypeOrSelf(*getODS", ").begin());"),
+    ];
+    let attrs =
+        op.fields().filter_map(|(name, value)| Some((name, op.all.of(value).filter(|it| it.is("DerivedAttr"))?)));
+    let bodies: Vec<_> =
+        attrs.map(|(name, attr)| (name, attr.text("body").split_whitespace().collect::<String>())).collect();
+    let group = |call: &str| {
+        let (kind, index) = call.split_once('(')?;
+        let entries = super::entries(op, if kind == "Operands" { "arguments" } else { "results" });
+        entries.into_iter().filter(|it| it.1.is("TypeConstraint")).nth(index.parse().ok()?).map(|it| it.0)
+    };
+    let line = |(key, before, after): (&str, &str, &str)| {
+        let word = |(name, body): &(&str, String)| {
+            let body = body.replace("::mlir::", "").replace("mlir::", "");
+            Some(format!("{name}={}", group(body.strip_prefix(before)?.strip_suffix(after)?)?))
+        };
+        field(key, bodies.iter().filter_map(word))
+    };
+    FORMS.map(line).concat()
 }
 
 fn trait_name(record: Record) -> Option<String> {

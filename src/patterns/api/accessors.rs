@@ -8,7 +8,7 @@ use super::Api;
 use super::handles::{Sort, op_of};
 use super::native::{Lacking, nth};
 use crate::cpp::{Call, Handle, Machine, Result, Runtime, Symbol, Type, Value, fault, symbol, unsupported};
-use crate::dialect::classes::{AttrClass, Presence};
+use crate::dialect::classes::{AttrClass, Derived, Presence};
 use crate::dialect::{Arity, OPERAND_SEGMENTS, OpDef, Var, ranges};
 use crate::ir::{Attr, AttrId, Number, OpId, Use, ValueId};
 
@@ -21,6 +21,7 @@ pub(super) enum Form {
     Set,
     SetAttr,
     Remove,
+    Derive(Derived),
 }
 
 pub(super) type Accessor = (Var, Form);
@@ -50,6 +51,10 @@ pub(super) fn accessor_names(name: &str) -> [(Symbol, Form); 7] {
     forms.map(|(before, after, form)| (Symbol::new(&format!("{before}{name}{after}")), form))
 }
 
+pub(super) fn getter(name: &str) -> Symbol {
+    Symbol::new(&format!("get{}", camel_case(name)))
+}
+
 fn accessors_of(def: &OpDef) -> FxHashMap<Symbol, Accessor> {
     let slots =
         [&def.operands, &def.results, &def.regions, &def.successors].into_iter().flatten().map(|slot| &slot.name);
@@ -60,7 +65,8 @@ fn accessors_of(def: &OpDef) -> FxHashMap<Symbol, Accessor> {
         _ => form == Form::Get,
     };
     let all = vars.flat_map(|(name, var)| accessor_names(name).map(|(name, form)| (name, (var, form))));
-    all.filter(|&(_, (var, form))| fits(var, form)).collect()
+    let derived = def.derived.iter().map(|(name, kind, var)| (getter(name), (*var, Form::Derive(*kind))));
+    all.filter(|&(_, (var, form))| fits(var, form)).chain(derived).collect()
 }
 
 pub(in crate::patterns) fn attr_class<'d>(def: &'d OpDef, name: &str) -> Option<&'d AttrClass> {
@@ -94,6 +100,7 @@ pub(super) fn call(machine: &mut Machine<Api>, name: Symbol, call: &Call) -> Opt
             Some(machine.typed(name, "StringAttr"))
         }
         (_, Some(_)) if call.arguments.len() != arguments => None,
+        (_, Some(op)) if let Form::Derive(kind) = form => Some(derived(machine, op, def, var, kind)),
         (Var::Attr(index), Some(op)) => Some(attribute(machine, op, def, index, form, call.value(0))),
         (Var::Operand(index), Some(op)) => Some(operand(machine, op, handle?, def, index, form)),
         (_, op) => Some(part(machine, op?, def, var)),
@@ -280,6 +287,26 @@ fn operand(
             let ty = machine.type_named("MutableOperandRange")?;
             let op = machine.typed(op, "Operation *")?;
             machine.construct(&ty, vec![op, start.into(), (end - start).into(), (index as i64).into()])
+        }
+    }
+}
+
+fn derived(machine: &mut Machine<Api>, op: OpId, def: &OpDef, group: Var, kind: Derived) -> Result<Value> {
+    let ir = machine.ir();
+    let values: Option<Vec<_>> = match group {
+        Var::Operand(index) => {
+            def.operand_range(ir, op, index).map(|it| it.filter_map(|at| ir[op].operand(at)).collect())
+        }
+        Var::Result(index) => def.result_range(ir, op, index).map(|range| ir[op].results()[range].to_vec()),
+        _ => None,
+    };
+    match (values, kind) {
+        (None, _) => misfit(machine, op),
+        (Some(values), Derived::Count) => machine.typed(values.len(), "size_t"),
+        (Some(values), Derived::ElementType) => {
+            let ty = machine.type_of(nth(values.into_iter(), 0, "value")?)?;
+            let element = machine.context().element_type(ty);
+            machine.typed(element, "Type")
         }
     }
 }

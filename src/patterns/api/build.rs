@@ -2,7 +2,8 @@
 //!
 //! `mlir-tblgen` writes many for each op, and they differ in three ways: whether the result types are given, whether the
 //! arguments come one by one or as one list of operands and one of attributes, and whether attributes are plain values.
-//! One routine here takes all of those. A builder that is written by hand is a `__build` of the op's class in the prelude.
+//! One routine here takes all of those. A builder that is written by hand is a `__build` of the op's class in the prelude,
+//! or a `build` in the user's files.
 
 use std::rc::Rc;
 
@@ -107,16 +108,43 @@ impl<'r> Machine<'_, Api<'r, '_>> {
         } else {
             let name = self.op_name_of(class)?;
             let def = self.host.rewriter.dialects.op(name).or_unsupported("builds an op that no table describes")?;
-            let Some(mut state) = self.read_arguments(def, &arguments[2..])? else {
+            self.put_result_type_first(def, &mut arguments)?;
+            let state = self.read_arguments(def, &arguments[2..])?;
+            let is_enough = state.as_ref().is_some_and(|it| it.types.is_some() || can_infer(def));
+            if allows_custom && !is_enough && self.has_own_builder(class) {
+                arguments.insert(0, Handle::null(class).into());
+                let caller = self.methods(class, symbol!("__call_own_builder"));
+                return self.call_overloads(&caller, Value::Void, arguments);
+            }
+            let Some(mut state) = state else {
                 let (class, types) = (self.class_name(class), self.type_names(&arguments[2..]));
                 return unsupported(format!(
-                    "needs a builder {class}({types}), which is not among those that ODS generates"
+                    "needs a builder {class}({types}), which is not among those that ODS generates; add the file that defines it"
                 ));
             };
             state.location = Some(self.host.get(&arguments[1])?);
             self.create_op(self.host.get(&arguments[0])?, name, state)?.into()
         };
         Ok(Handle { class, ..self.host.get::<Handle>(&made)? }.into())
+    }
+
+    fn has_own_builder(&mut self, class: ClassId) -> bool {
+        self.methods(class, symbol!("build")).candidates.iter().any(|it| !it.function.is_builtin())
+    }
+
+    /// Makes an operand and an element type into the arguments of the usual builder.
+    fn put_result_type_first(&mut self, def: &OpDef, arguments: &mut [Value]) -> Result<()> {
+        let ([_, _, first, second], true) = (arguments, def.has(Trait::ElementTypeBuilder)) else { return Ok(()) };
+        let (Ok(operand), Ok(element)) = (self.host.get::<ValueId>(first), self.host.get(second)) else {
+            return Ok(());
+        };
+        let ty = self.type_of(operand)?;
+        // Dialects differ on whether an encoding is kept.
+        if self.context().shaped(ty).is_some_and(|it| it.parameters.is_empty()) {
+            let result = self.context().with_element_type(ty, element);
+            *second = std::mem::replace(first, self.typed(result, "Type")?);
+        }
+        Ok(())
     }
 
     fn read_arguments(&mut self, def: &OpDef, arguments: &[Value]) -> Result<Option<OpState>> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::accessors::{Accessor, accessor_names, camel_case};
+use super::accessors::{Accessor, accessor_names, getter};
 use super::casts::BUILTIN_CLASSES;
 use crate::cpp::{Builder, ClassId, DefinitionId, Symbol};
 use crate::dialect::classes::{Classes, Content, DefinitionClass, EnumClass};
@@ -96,6 +96,8 @@ impl Catalog {
         for name in names.collect::<FxHashSet<_>>() {
             accessor_names(name).into_iter().for_each(|(name, _)| builder.add_host_member(name));
         }
+        let derived: FxHashSet<_> = defs.iter().flat_map(|def| &def.derived).map(|it| &it.0).collect();
+        derived.into_iter().for_each(|name| builder.add_host_member(getter(name)));
         catalog
     }
 
@@ -138,9 +140,7 @@ impl Catalog {
                 Content::Enum(_, EnumStorage::Integer(_)) => "__IntegerEnumAttr",
                 Content::Enum(..) => "__EnumAttr",
                 Content::Parameters { name, parameters, .. } => {
-                    parameters
-                        .iter()
-                        .for_each(|it| builder.add_host_member(Symbol::new(&format!("get{}", camel_case(&it.0)))));
+                    parameters.iter().for_each(|it| builder.add_host_member(getter(&it.0)));
                     if name.starts_with('!') { "__DialectType" } else { "__DialectAttr" }
                 }
             };

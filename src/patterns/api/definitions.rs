@@ -167,6 +167,7 @@ impl<'r> Machine<'_, Api<'r, '_>> {
                 return Ok((!items.is_empty()).then(|| format!("[{}]", items.join(", "))));
             }
             Value::Int(..) => self.text(&value),
+            _ if Sort::ApFloat.of(&value).is_some_and(|float| float.id == 0) => "0".into(),
             Value::Bool(holds) => holds.to_string(),
             Value::String(text) => {
                 let attr = self.context().string(text);

@@ -63,10 +63,13 @@ fn builtin(dialects: &Dialects) -> (Builder, Catalog) {
     (builder, catalog)
 }
 
-/// Of the files that a build generates, only the declarations of passes can be had: from the `.td` file beside them.
+/// Tables stand for what TableGen generates, but for the declarations of passes: those come from the `.td` file beside them.
 fn included(sources: &Sources, files: &Files, directive: Span, path: &str) -> Option<Source> {
-    let Some(stem) = path.strip_suffix(".inc") else { return sources.included(files, directive, path) };
-    let stem = stem.strip_suffix(".h").filter(|stem| stem.to_ascii_lowercase().ends_with("passes"))?;
+    let Some(stem) = path.strip_suffix(".h.inc").filter(|stem| stem.to_ascii_lowercase().ends_with("passes")) else {
+        let is_named_so = path.ends_with(".h.inc") || path.ends_with(".cpp.inc");
+        let found = (!is_named_so).then(|| sources.included(files, directive, path))?;
+        return found.filter(|found| !found.text.starts_with("/*===- TableGen'erated file"));
+    };
     let definitions = sources.included(files, directive, &format!("{stem}.td"))?;
     let records = ods::read(&mut Default::default(), &definitions, sources.include, &Dialects::default());
     Some(Source::new(&format!("{path} (from {})", definitions.name), pass_options::declarations(&records)))

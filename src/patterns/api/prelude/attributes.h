@@ -131,6 +131,7 @@ struct ElementsAttr : TypedAttr {
   int64_t size() { return getNumElements(); }
   bool empty() { return size() == 0; }
   bool isSplat() { return llvm::isa<SplatElementsAttr>(*this) || !llvm::isa<DenseElementsAttr>(*this) && size() == 1; }
+  static uint64_t getFlattenedIndex(Type type, ArrayRef<uint64_t> index) { return linearize(to_vector_of<int64_t>(index), computeStrides(llvm::cast<ShapedType>(type).getShape())); }
   template <typename T> auto value_begin() { return getValues<T>().begin(); }
   template <typename T> auto tryGetValues() { return __has_values<T>() ? make_optional(getValues<T>()) : optional<auto>(); }
   template <typename T> auto try_value_begin() { return __has_values<T>() ? make_optional(value_begin<T>()) : optional<auto>(); }
@@ -155,11 +156,13 @@ struct DenseStringElementsAttr : DenseElementsAttr {};
 struct DenseIntOrFPElementsAttr : DenseElementsAttr {};
 using DenseTypedElementsAttr = DenseIntOrFPElementsAttr;
 struct DenseIntElementsAttr : DenseIntOrFPElementsAttr {
+  using iterator = __iterator;
   template <typename T = auto> static DenseIntElementsAttr get(ShapedType type, auto values) { return llvm::cast<DenseIntElementsAttr>(__dense(type, values)); }
   auto begin() { return value_begin<APInt>(); }
   auto end() { return value_end<APInt>(); }
 };
 struct DenseFPElementsAttr : DenseIntOrFPElementsAttr {
+  using iterator = __iterator;
   template <typename T = auto> static DenseFPElementsAttr get(ShapedType type, auto values) { return llvm::cast<DenseFPElementsAttr>(__dense(type, values)); }
   auto begin() { return value_begin<APFloat>(); }
   auto end() { return value_end<APFloat>(); }

@@ -104,6 +104,23 @@ struct OperationState {
   auto addRegion() { ++__regions; }
 };
 
+// What a `build` of the user's is given. If that calls a generated one, the op is made at once.
+template <typename Op> struct __StateOf : OperationState {
+  Operation *__made = nullptr;
+  void __generate(OpBuilder &builder, auto... arguments) { __made = Op::__generated(builder, location, arguments...); }
+};
+struct OpState {
+  static void build(OpBuilder &builder, OperationState &state, auto... arguments) { state.__generate(builder, arguments...); }
+  template <typename Op> static Op __call_own_builder(Op none, OpBuilder &builder, Location location, auto... arguments) {
+    __StateOf<Op> state(location, Op::getOperationName());
+    Op::build(builder, state, arguments...);
+    if (!state.__made) return cast<Op>(builder.create(state));
+    if (!state.operands.empty() || !state.types.empty() || state.__regions) __unsupported("has a builder that adds operands, results or regions to those of a generated one");
+    for (NamedAttribute attr : state.attributes) state.__made->setAttr(attr.getName(), attr.getValue());
+    return cast<Op>(state.__made);
+  }
+};
+
 struct OpBuilder : Builder {
   struct Listener {};
   struct InsertionGuard {

@@ -3,6 +3,8 @@
 struct Value : __handle, __castable {
   template <typename Op> auto getDefiningOp() { return llvm::dyn_cast_or_null<Op>(getDefiningOp()); }
   Region *getParentRegion() { return getParentBlock()->getParent(); }
+  // It only ever serves to tell values apart.
+  Value getImpl() { return *this; }
   unsigned getNumUses() { return getUses().size(); }
   bool hasNUses(unsigned count) { return getNumUses() == count; }
   bool hasNUsesOrMore(unsigned count) { return getNumUses() >= count; }
@@ -24,11 +26,14 @@ struct BlockArgument : Value {
   Block *getOwner() { return getParentBlock(); }
   unsigned getArgNumber() { return __number(); }
 };
+namespace detail { using ValueImpl = auto; }
 template <typename T> using TypedValue = Value;
 using ValueRange = ArrayRef<Value>;
 using OperandRange = ValueRange;
 using ResultRange = ArrayRef<OpResult>;
 using BlockRange = ArrayRef<Block *>;
+template <typename T> using iplist = ArrayRef<T>;
+using RegionRange = ArrayRef<Region *>;
 
 // What the ranges of values have besides.
 struct SmallVector {
@@ -260,6 +265,8 @@ struct Block : __reference {
   TypeRange getArgumentTypes() { return getArguments().getTypes(); }
   auto args_begin() { return getArguments().begin(); }
   auto args_end() { return getArguments().end(); }
+  auto args_rbegin() { return getArguments().rbegin(); }
+  auto args_rend() { return getArguments().rend(); }
   bool args_empty() { return getArguments().empty(); }
   BlockArgument addArgument(Type type, Location location) { return insertArgument(getNumArguments(), type, location); }
   auto addArguments(TypeRange types, ArrayRef<Location> locations) { return map_to_vector(types, [&](Type type) { return addArgument(type, {}); }); }
@@ -363,6 +370,7 @@ struct SymbolTableCollection {
 
 // The members of MLIR's own interfaces. An op whose table says that it has one derives from it.
 struct SymbolOpInterface : OpState {
+  using Visibility = SymbolTable::Visibility;
   StringAttr getNameAttr() { return SymbolTable::getSymbolName(*this); }
   StringRef getName() { return getNameAttr(); }
   void setName(StringRef name) { SymbolTable::setSymbolName(*this, name); }

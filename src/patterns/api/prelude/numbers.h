@@ -108,6 +108,8 @@ struct APInt : __handle {
   APInt trunc(unsigned width) { assert(width <= getBitWidth()); return zextOrTrunc(width); }
   APInt zext(unsigned width) { assert(width >= getBitWidth()); return zextOrTrunc(width); }
   APInt sext(unsigned width) { assert(width >= getBitWidth()); return sextOrTrunc(width); }
+  APInt truncUSat(unsigned width) { return isIntN(width) ? trunc(width) : getMaxValue(width); }
+  APInt truncSSat(unsigned width) { return isSignedIntN(width) ? trunc(width) : isNegative() ? getSignedMinValue(width) : getSignedMaxValue(width); }
   APInt extractBits(unsigned count, unsigned from) { return lshr(from).trunc(count); }
 };
 APInt operator+(uint64_t a, APInt b) { return b + a; }
@@ -200,6 +202,10 @@ struct APFloat : __handle {
   }
   static APFloat getSmallest(FloatType semantics, bool isNegative = false) {
     APFloat smallest(semantics, APInt(semantics.getWidth(), 1));
+    return isNegative ? -smallest : smallest;
+  }
+  static APFloat getSmallestNormalized(FloatType semantics, bool isNegative = false) {
+    APFloat smallest(semantics, APInt::getOneBitSet(semantics.getWidth(), semanticsPrecision(semantics) - 1));
     return isNegative ? -smallest : smallest;
   }
   static unsigned semanticsPrecision(FloatType semantics) { return semantics.getFPMantissaWidth(); }

@@ -4,6 +4,9 @@
 #define LLVM_DEBUG(...) __debug([&] { __VA_ARGS__; })
 #define DEBUG_WITH_TYPE(type, ...) LLVM_DEBUG(__VA_ARGS__)
 #define LDBG(...) dbgs()
+// Abseil's logging.
+#define VLOG(level) dbgs()
+#define LOG(severity) (StringRef(#severity) == "FATAL" ? __fault("comes to LOG(FATAL)") : errs())
 #define MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(...)
 
 struct MLIRContext : __reference {

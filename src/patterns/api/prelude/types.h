@@ -102,6 +102,10 @@ struct TensorType : ShapedType {
 };
 struct RankedTensorType : TensorType {
   static RankedTensorType get(ArrayRef<int64_t> shape, Type elementType, Attribute encoding = {}) { return __shaped(0, shape, elementType, {encoding}); }
+  static RankedTensorType getChecked(auto location, ArrayRef<int64_t> shape, Type elementType, Attribute encoding = {}) {
+    bool isValid = isValidElementType(elementType) && all_of(shape, [](int64_t size) { return size >= 0 || isDynamic(size); });
+    return isValid ? get(shape, elementType, encoding) : RankedTensorType();
+  }
   Attribute getEncoding() { return __parameters().empty() ? Attribute() : __parameters().front(); }
   RankedTensorType dropEncoding() { return get(getShape(), getElementType()); }
   RankedTensorType cloneWithEncoding(Attribute encoding) { return get(getShape(), getElementType(), encoding); }
@@ -188,6 +192,10 @@ bool getBroadcastedShape(ArrayRef<int64_t> a, ArrayRef<int64_t> b, SmallVectorIm
 }
 bool staticallyKnownBroadcastable(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
   for (auto [x, y] : zip(reverse(a), reverse(b))) if (x != 1 && y != 1 && (x != y || ShapedType::isDynamic(x))) return false;
+  return true;
+}
+bool staticallyKnownBroadcastable(auto shapes) {
+  for (auto [index, shape] : enumerate(shapes)) for (auto other : drop_begin(shapes, index + 1)) if (!staticallyKnownBroadcastable(shape, other)) return false;
   return true;
 }
 Type getBroadcastedType(Type a, Type b, Type elementType = nullptr) {
@@ -309,6 +317,16 @@ struct AffineMap : __handle {
   static AffineMap getMultiDimIdentityMap(unsigned dims, MLIRContext *context) { return getMultiDimMapWithTargets(dims, seq(dims), context); }
   static AffineMap getMinorIdentityMap(unsigned dims, unsigned results, MLIRContext *context) { return getMultiDimMapWithTargets(dims, seq(dims - results, dims), context); }
   static AffineMap getPermutationMap(auto permutation, MLIRContext *context) { return getMultiDimMapWithTargets(permutation.size(), permutation, context); }
+  // How many dimensions (6) or symbols (7) it takes to write `expr`.
+  static unsigned __needed(AffineExpr expr, int kind) {
+    if (expr.__kind() < 5) return std::max(__needed(expr.__side(0), kind), __needed(expr.__side(1), kind));
+    return expr.__kind() == kind ? expr.__leaf() + 1 : 0;
+  }
+  static SmallVector<AffineMap> inferFromExprList(ArrayRef<ArrayRef<AffineExpr>> lists, MLIRContext *context) {
+    unsigned dims = 0, symbols = 0;
+    for (auto list : lists) for (AffineExpr expr : list) { dims = std::max(dims, __needed(expr, 6)); symbols = std::max(symbols, __needed(expr, 7)); }
+    return map_to_vector(lists, [&](auto list) { return __affine_map(dims, symbols, list); });
+  }
   MLIRContext *getContext() { return __context(); }
   unsigned getNumResults() { return getResults().size(); }
   unsigned getNumInputs() { return getNumDims() + getNumSymbols(); }
@@ -361,5 +379,21 @@ int64_t computeProduct(ArrayRef<int64_t> sizes) { return product_of(sizes); }
 SmallVector<int64_t> computeStrides(ArrayRef<int64_t> sizes) {
   return map_to_vector(seq(sizes.size()), [&](size_t at) { return product_of(sizes.drop_front(at + 1)); });
 }
+int64_t linearize(ArrayRef<int64_t> offsets, ArrayRef<int64_t> strides) {
+  return sum_of(map_range(zip_equal(offsets, strides), [](auto it) { return it.first * it.second; }));
+}
+SmallVector<int64_t> delinearize(int64_t index, ArrayRef<int64_t> strides) {
+  return map_to_vector(strides, [&](int64_t stride) { return exchange(index, index % stride) / stride; });
+}
 using ReassociationIndices = SmallVector<int64_t>;
 using ReassociationIndicesRef = ArrayRef<int64_t>;
+
+namespace shape {
+RankedTensorType getExtentTensorType(MLIRContext *context, int64_t rank = ShapedType::kDynamic) { return RankedTensorType::get({rank}, __type("index")); }
+} // namespace shape
+namespace sparse_tensor {
+Attribute getSparseTensorEncoding(Type type) {
+  Attribute encoding = isa<RankedTensorType>(type) ? cast<RankedTensorType>(type).getEncoding() : Attribute();
+  return encoding && __text(encoding).starts_with("#sparse_tensor.encoding") ? encoding : Attribute();
+}
+} // namespace sparse_tensor

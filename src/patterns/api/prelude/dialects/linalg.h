@@ -83,4 +83,7 @@ struct ReduceOp {
     return __with_body(builder, __generated(builder, location, __tensor_types(inits), inputs, inits, dimensions), fill);
   }
 };
+SmallVector<NamedAttribute> getPrunedAttributeList(Operation *op) {
+  return filter_to_vector(op->getDiscardableAttrs(), [](NamedAttribute it) { return it.getName() != "linalg.memoized_indexing_maps"; });
+}
 } // namespace linalg

@@ -85,4 +85,10 @@ OpFoldResult getMixedSize(OpBuilder &builder, Location location, Value value, in
 SmallVector<OpFoldResult> getMixedSizes(OpBuilder &builder, Location location, Value value) {
   return map_to_vector(seq(cast<RankedTensorType>(value.getType()).getRank()), [&](int64_t index) { return getMixedSize(builder, location, value, index); });
 }
+SmallVector<Value> createDynamicDimValues(OpBuilder &builder, Location location, Value value) {
+  auto type = cast<RankedTensorType>(value.getType());
+  SmallVector<Value> sizes;
+  for (int64_t index : seq(type.getRank())) if (type.isDynamicDim(index)) sizes.push_back(DimOp::create(builder, location, value, index));
+  return sizes;
+}
 } // namespace tensor
