@@ -298,6 +298,8 @@ pub struct Function {
     pub template: Vec<TemplateParameter>,
     /// The arguments after the name in `template <> f<int>(...)`.
     pub specialization: Option<Vec<TypeExpr>>,
+    /// Those of its class in `template <> C<int>::f(...)`, which is the member of that one instance.
+    pub class_specialization: Option<Vec<TypeExpr>>,
     pub returns: TypeExpr,
     pub parameters: Vec<Parameter>,
     /// It ends with C's `...`.

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::bound::value_text;
 use super::rewriter::Record;
 use crate::analysis::{Dominance, Finding, Violation, verify_signature};
-use crate::dialect::{Arity, Dialects, Slot, Trait, TypeRule, broadcast};
+use crate::dialect::{Arity, Dialects, OpDef, Slot, Trait, TypeRule, broadcast};
 use crate::ir::{Dim, Edit, Ir, OpId, TypeId, Use, ValueId};
+use crate::source::Severity;
 
 pub(super) struct Verifier<'a> {
     pub ir: &'a mut Ir,
@@ -50,8 +51,16 @@ impl Verifier<'_> {
             }
             let (user, was, is) = (ir.op_name(at.op), ir.context.quoted_type(was), ir.context.quoted_type(is));
             let message = format!("operand {} of {user} changes type, from {was} to {is}", at.index);
-            Some(Finding::error(at.op, Some(at.index), message))
+            let severity = if self.surely_refuses(at.op) { Severity::Error } else { Severity::Warning };
+            Some(Finding { severity, ..Finding::error(at.op, Some(at.index), message) })
         })
+    }
+
+    /// Whether its table is enough to tell that `op` cannot take an operand of another type. Else only its own verifier can.
+    fn surely_refuses(&self, op: OpId) -> bool {
+        let hands_on = |def: &OpDef| !def.flows.is_empty() || def.has(Trait::Terminator);
+        self.dialects.op(self.ir.op_name(op)).is_some_and(hands_on)
+            || verify_signature(self.ir, self.dialects, op).is_some_and(|it| it.severity == Severity::Error)
     }
 
     /// A size may become known or unknown, for an op that hands no value on and whose table ties no types together.

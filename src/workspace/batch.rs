@@ -252,7 +252,7 @@ impl Rewrite {
         let mut broken = steps().filter_map(|(step, number)| Some((step, number, step.problem.as_ref()?)));
         for (step, number, problem) in broken.by_ref().take(REMARK_LIMIT) {
             let message =
-                format!("`{}` breaks the IR at step {number}: {}", timeline.title(step.kind), problem.message);
+                format!("`{}` {} at step {number}: {}", timeline.title(step.kind), problem.effect(), problem.message);
             remarks.push(remark(verify_each, head(step), message, Some(problem.op)));
         }
         if let Some((step, ..)) = broken.next() {

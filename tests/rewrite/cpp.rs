@@ -473,3 +473,37 @@ fn the_default_accuracy_is_made() {
         bool holds = llvm::formatv(\"{0}\", made).str() == \"#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>\";";
     assert_eq!(answer(ABS, "stablehlo::AbsOp", "", check), "true");
 }
+
+#[test]
+fn a_member_that_is_specialised_runs_only_for_its_own_op() {
+    let special = |op: &str, operand: &str| {
+        format!(
+            "template <> LogicalResult Pick<arith::{op}>::matchAndRewrite(arith::{op} op, PatternRewriter &rewriter) const {{
+               rewriter.replaceOp(op, op.{operand}());
+               return success();
+             }}\n"
+        )
+    };
+    let patterns = format!(
+        "template <typename Op> struct Pick : OpRewritePattern<Op> {{
+           using OpRewritePattern<Op>::OpRewritePattern;
+           LogicalResult matchAndRewrite(Op op, PatternRewriter &rewriter) const override {{ return failure(); }}
+         }};\n{}{}",
+        special("XOrIOp", "getLhs"),
+        special("AndIOp", "getRhs")
+    );
+    let added = "void populate(RewritePatternSet &set) { set.add<Pick<arith::AndIOp>, Pick<arith::XOrIOp>>(set.getContext()); }";
+    for text in [format!("{patterns}{added}"), patterns] {
+        let run = Run::new(SOURCE, &text).finished();
+        assert!(run.text().contains("return %y, %x"), "{}{}", run.text(), run.missing());
+    }
+}
+
+#[test]
+fn extents_and_dequantized_tensors_get_their_types() {
+    let extents = "shape::ShapeOfOp::create(rewriter, op.getLoc(), op.getOperand())";
+    assert_eq!(built("", extents, "tensor<1xindex> {}"), "true");
+    let floats = "rewriter.create<stablehlo::UniformDequantizeOp>(op.getLoc(), rewriter.create<stablehlo::BitcastConvertOp>(op.getLoc(),
+        RankedTensorType::get({2}, quant::UniformQuantizedType::get(1, rewriter.getI8Type(), rewriter.getF16Type(), 0.5, 0, -128, 127)), op.getOperand()))";
+    assert_eq!(built("", floats, "tensor<2xf16> {}"), "true");
+}

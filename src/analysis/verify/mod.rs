@@ -24,13 +24,18 @@ pub struct Finding {
     pub operand: Option<u32>,
     /// What is wrong with it.
     pub message: String,
-    /// A warning, if another release of the dialect may allow it.
+    /// A warning, if the dialect's own verifier or another release of it may allow it.
     pub severity: Severity,
 }
 
 impl Finding {
     pub(crate) fn error(op: OpId, operand: Option<u32>, message: String) -> Self {
         Finding { op, operand, message, severity: Severity::Error }
+    }
+
+    /// What a step that brings it about does.
+    pub(crate) fn effect(&self) -> &'static str {
+        if self.severity == Severity::Error { "breaks the IR" } else { "may break the IR" }
     }
 
     /// A diagnostic at the operand or op, or else at the nearest op around it that has a place in the text.

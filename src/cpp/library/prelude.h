@@ -60,6 +60,7 @@ template <typename T, typename... Ts> struct is_one_of { static constexpr bool v
 template <typename Base, typename T> constexpr bool is_base_of_v = __derives<T, Base>();
 template <typename Base, typename T> struct is_base_of { static constexpr bool value = __derives<T, Base>(); };
 template <typename T> constexpr bool is_arithmetic_v = is_integral_v<T> || is_floating_point_v<T>;
+template <typename T> constexpr bool is_default_constructible_v = is_arithmetic_v<T> || __unsupported("asks whether a class has a default constructor");
 
 template <typename T> struct numeric_limits {
   static T lowest() { return __limit<T>(0); }
@@ -249,6 +250,7 @@ struct __range {
 
 struct SmallVector : __range {
   auto &at(size_t index) { return __at(index); }
+  auto &operator[](size_t index) { return __at(index); }
   bool equals(auto other) { return *this == other; }
   void append(auto range) { __splice(size(), 0, range); }
   void append(__iterator first, __iterator last) { append(make_range(first, last)); }

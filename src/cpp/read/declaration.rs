@@ -50,6 +50,7 @@ struct Specifiers {
     is_static: bool,
     is_explicit: bool,
     is_const: bool,
+    is_extern: bool,
 }
 
 impl Reader<'_> {
@@ -212,7 +213,8 @@ impl Reader<'_> {
                 "static" => found.is_static = true,
                 "explicit" => found.is_explicit = true,
                 "constexpr" => found.is_const = true,
-                "inline" | "virtual" | "extern" | "mutable" | "thread_local" => {}
+                "extern" => found.is_extern = true,
+                "inline" | "virtual" | "mutable" | "thread_local" => {}
                 _ => return found,
             }
             self.parser.take();
@@ -226,7 +228,7 @@ impl Reader<'_> {
         fields: &mut Vec<Rc<Variable>>,
         out: &mut Vec<Declaration>,
     ) -> Result<()> {
-        let Specifiers { is_static, is_explicit, is_const } = self.specifiers();
+        let Specifiers { is_static, is_explicit, is_const, is_extern } = self.specifiers();
         let start = self.parser.peek().span;
         let blank = Function { template, is_static, is_explicit, ..Function::named(Symbol::new("~"), start) };
         if self.parser.eat("~") {
@@ -241,9 +243,10 @@ impl Reader<'_> {
         match (self.parser.word(), &written[..]) {
             ("::", _) => return self.parser.expect("::").and_then(|()| self.conversion(written, blank, out)),
             ("(", [qualifier @ .., name]) if Some(*name) == qualifier.last().copied().or(class) => {
+                let class_specialization = base.path().and_then(|path| class_specialization(path, &blank.template));
                 return self.function(
                     qualifier.to_vec(),
-                    Function { name: *name, role: Role::Constructor, ..blank },
+                    Function { name: *name, role: Role::Constructor, class_specialization, ..blank },
                     out,
                 );
             }
@@ -260,16 +263,27 @@ impl Reader<'_> {
             && self.parser.ahead(1).word() != "{"
         {
             let specialization = path.last().arguments.clone();
+            let class_specialization = class_specialization(&path, &blank.template);
             return self.function(
                 qualifier,
-                Function { name: path.last().name, span: path.span, returns, specialization, ..blank },
+                Function {
+                    name: path.last().name,
+                    span: path.span,
+                    returns,
+                    specialization,
+                    class_specialization,
+                    ..blank
+                },
                 out,
             );
         }
         self.parser.at = if qualifier.is_empty() { after_type } else { self.parser.at - 1 };
         base.is_const |= is_const;
         loop {
-            let variable = self.parser.variable(if qualifier.is_empty() { &base } else { &returns }, false)?;
+            let mut variable = self.parser.variable(if qualifier.is_empty() { &base } else { &returns }, false)?;
+            if class.is_none() && !is_extern && matches!(variable.initializer, Initializer::None) {
+                variable.initializer = Initializer::Parentheses(Vec::new());
+            }
             match class {
                 Some(_) if !is_static => fields.push(Rc::new(variable)),
                 _ => out.push(Declaration::Variable(
@@ -382,6 +396,13 @@ impl Parser<'_> {
         };
         Ok((class, is_scoped, cases))
     }
+}
+
+/// The arguments of the class in `C<...>::f`, unless one is a parameter of the definition's own `template`.
+fn class_specialization(path: &Path, template: &[TemplateParameter]) -> Option<Vec<TypeExpr>> {
+    let is_parameter =
+        |ty: &TypeExpr| template.iter().any(|it| Some(it.name) == ty.path().and_then(|path| path.plain()));
+    path.segments.iter().nth_back(1)?.arguments.clone().filter(|arguments| !arguments.iter().any(is_parameter))
 }
 
 fn template_parameter(parser: &mut Parser) -> Result<TemplateParameter> {

@@ -424,6 +424,7 @@ impl Function {
             role: Role::Plain,
             template: Vec::new(),
             specialization: None,
+            class_specialization: None,
             returns: TypeExpr::auto(),
             parameters: Vec::new(),
             is_variadic: false,

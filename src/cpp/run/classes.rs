@@ -84,15 +84,18 @@ impl<H: Host> Machine<'_, H> {
             let definition = program.definition_of(owner);
             // Constructors are asked for by the empty name.
             let is_constructor = name.as_str().is_empty();
+            let mut own = Vec::new();
             for entry in program.entries(if is_constructor { definition.class.name } else { name }) {
                 if let (Item::Function(function), true) = (&entry.item, entry.scope == definition.scope)
                     && (function.role == Role::Constructor) == is_constructor
                 {
                     let bindings = program.class(owner).environment.bindings.clone();
                     let environment = program.environment(definition.scope, entry.file, Some(owner), bindings);
-                    candidates.push(Candidate { function: function.clone(), environment, distance });
+                    own.push(Candidate { function: function.clone(), environment, distance });
                 }
             }
+            self.keep_members_of(owner, &mut own);
+            candidates.extend(own);
         }
         let overloads =
             Rc::new(Overloads::of_class(name, candidates, Some(class), program.host_members.contains(&name)));

@@ -82,6 +82,10 @@ impl<H: Host> Machine<'_, H> {
                 };
                 vec![fill; *count as usize]
             }
+            // The room to reserve.
+            [Value::Int(..)] if matches!(ty.container(), Some(Container::Set { .. } | Container::Map { .. })) => {
+                Vec::new()
+            }
             [only] if only.ty() == Type::Braces => return self.make(ty, only.items().to_vec(), true),
             [only] if only.is_range() => only.items().to_vec(),
             [only] => return self.convert_to(only.clone(), ty),

@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use super::{Host, Machine};
 use crate::cpp::ast::{Function, Segment, TemplateParameter, TypeExpr};
+use crate::cpp::overloads::Candidate;
 use crate::cpp::program::{DefinitionId, Environment};
 use crate::cpp::stop::{Result, over_limit, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, Type};
 use crate::cpp::value::Value;
+use crate::sort::Sort;
 
 /// Each instance is kept, and a template can call itself with a larger type.
 const MAX_ENVIRONMENTS: usize = 200_000;
@@ -218,6 +220,27 @@ impl<H: Host> Machine<'_, H> {
     /// The class that a definition is when nothing is known of its template arguments.
     pub fn generic_class(&mut self, definition: DefinitionId) -> Result<ClassId> {
         self.specialize(&[definition], Vec::new(), Vec::new())
+    }
+
+    /// The instance of `definition` that `member` is written for, or else the generic one.
+    pub fn class_with_member(&mut self, definition: DefinitionId, member: &Candidate) -> Result<ClassId> {
+        let arguments = self.class_arguments(member)?;
+        self.specialize(&[definition], arguments, Vec::new())
+    }
+
+    fn class_arguments(&mut self, member: &Candidate) -> Result<Vec<Type>> {
+        let Environment { scope, file, .. } = *member.environment;
+        let written = member.function.class_specialization.as_deref().unwrap_or_default();
+        self.within(&self.program.environment(scope, file, None, Vec::new()), |machine| machine.types(written))
+    }
+
+    /// Drops the members that are written for other instances than `class`, and puts those for `class` first.
+    pub(super) fn keep_members_of(&mut self, class: ClassId, members: &mut Vec<Candidate>) {
+        let is_special = |it: &Candidate| it.function.class_specialization.is_some();
+        let arguments = &self.program.class(class).arguments;
+        members.retain(|it| !is_special(it) || self.class_arguments(it).is_ok_and(|own| arguments.starts_with(&own)));
+        // Of two that fit as well, the first is called.
+        members.order_by_key(|it| !is_special(it));
     }
 }
 

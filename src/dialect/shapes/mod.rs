@@ -35,6 +35,8 @@ pub(super) const SHAPE_RULES: &[(&str, ShapeRule)] = &[
     ("tuple", ShapeRule(|context, inputs| Some(context.ty(Type::Tuple(types(inputs).collect()))))),
     ("member", ShapeRule(member)),
     ("dimension-size", ShapeRule(dimension_size)),
+    ("extents", ShapeRule(extents)),
+    ("expressed", ShapeRule(expressed)),
     ("transpose-by", ShapeRule(by_operand::transpose)),
     ("reshape-by", ShapeRule(by_operand::reshape)),
     ("expand-by", ShapeRule(by_operand::expand)),
@@ -212,6 +214,19 @@ fn complex(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
 fn member(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
     let Type::Tuple(members) = &context[types(inputs).next()?] else { return None };
     members.get(axis(context, inputs.get(1)?)?).copied()
+}
+
+fn extents(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
+    let shape = context.shaped(types(inputs).next()?)?.shape.as_ref();
+    let rank = shape.map_or(Dim::Dynamic, |shape| Dim::Static(shape.len() as _));
+    let element = context.ty(Type::Index);
+    Some(context.tensor(Some([rank].into()), element))
+}
+
+fn expressed(context: &mut Context, inputs: &[Input]) -> Option<TypeId> {
+    let ty = types(inputs).next()?;
+    let Type::Quantized(quantized) = &context[context.element_type(ty)] else { return None };
+    Some(context.with_element_type(ty, quantized.expressed?))
 }
 
 fn dimension_size(context: &mut Context, _: &[Input]) -> Option<TypeId> {

@@ -146,7 +146,7 @@ impl Setup {
                 || entries
                     .iter()
                     .all(|entry| !mentions(&entry.0.function, "add") && !mentions(&entry.0.function, "insert"));
-            for class in with_derived(machine, definition, span) {
+            for class in with_derived(machine, definition, &candidate) {
                 let object = given.construct(machine, file, class);
                 let function = body_of(machine, class, &object).or(Some(candidate.clone()));
                 let converts = is_on && is_conversion(machine, class);
@@ -195,13 +195,13 @@ fn body_of(machine: &mut Vm, class: ClassId, object: &Result<Value>) -> Option<C
 }
 
 /// The classes that a `matchAndRewrite` is for: those that derive from its own and add none, or else its own.
-fn with_derived(machine: &mut Vm, definition: DefinitionId, span: Span) -> Vec<ClassId> {
-    let program = machine.program;
+fn with_derived(machine: &mut Vm, definition: DefinitionId, function: &Candidate) -> Vec<ClassId> {
+    let (program, span) = (machine.program, function.function.span);
     let plain =
         program.definitions().filter(|(id, it)| *id != definition && it.file != 0 && it.class.template.is_empty());
     let mut derived: Vec<_> = plain.map(|(id, _)| program.plain_class(id)).collect();
     derived.retain(|&class| body_of(machine, class, &Ok(Value::Void)).is_some_and(|it| it.function.span == span));
-    if derived.is_empty() { machine.generic_class(definition).into_iter().collect() } else { derived }
+    if derived.is_empty() { machine.class_with_member(definition, function).into_iter().collect() } else { derived }
 }
 
 /// What is given to the functions and constructors that nothing in the file calls.

@@ -173,7 +173,7 @@ fn banner(status: &Status, page: &Page) -> Option<Html> {
     let problem = detail.filter(|_| !moment.matched).and_then(|detail| Some((detail, detail.row.problem.as_ref()?)));
     let (class, icon, message, span) = match (problem, end, detail) {
         (Some((detail, problem)), ..) => {
-            ("mark-error", Icon::Error, format!("`{}` breaks the IR: {problem}", detail.row.title), detail.head)
+            ("mark-error", Icon::Error, format!("`{}` {problem}", detail.row.title), detail.head)
         }
         (_, Some(end), _) if end.kind.is_failure() => ("mark-error", Icon::Error, end.message.clone(), end.span),
         (_, Some(end), _) => ("mark-matched", Icon::Warning, end.message.clone(), end.span),

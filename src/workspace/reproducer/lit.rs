@@ -110,7 +110,7 @@ impl TestMaker<'_> {
         notes.extend(found.failure.as_ref().map(|why| format!("The run fails: {why}")));
         if let Some(problem) = &found.problem {
             runs.push(format!("not {command} --verify-each"));
-            notes.push(format!("`{name}` breaks the IR: {problem}"));
+            notes.push(format!("`{name}` {problem}"));
         }
         if let Some(verdict) = &found.difference {
             let inputs = verdict.counterexample().into_iter().flat_map(|it| &it.inputs);

@@ -59,7 +59,7 @@ pub(super) struct Reproducer {
     pub failure: Option<String>,
     /// The limit of steps, if the run comes to it.
     pub limit: Option<usize>,
-    /// How the pattern breaks the IR.
+    /// How the pattern breaks the IR, in words that follow its name.
     pub problem: Option<String>,
     /// Set if it changes what the IR computes.
     pub difference: Option<Verdict>,
@@ -140,7 +140,9 @@ impl Subject<'_> {
             let is_own = step.kind.pattern() == Some(self.pattern) && parsed.ir.op_name(step.root) == self.root_name;
             if is_own {
                 has_fired = true;
-                problem = problem.take().or(step.problem.as_ref().map(|problem| problem.message.clone()));
+                problem = problem
+                    .take()
+                    .or(step.problem.as_ref().map(|problem| format!("{}: {}", problem.effect(), problem.message)));
             }
             if is_own && wants_check && difference.is_none() {
                 let verdict = timeline.check(&mut parsed.ir, Effort::STEP).finish([&parsed.ir.context; 2]);

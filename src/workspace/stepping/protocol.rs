@@ -249,7 +249,7 @@ pub struct StepRow {
     pub root: String,
     pub manual: bool,
     pub breakpoint: bool,
-    /// How it breaks the IR.
+    /// How it breaks the IR, in words that follow its title.
     pub problem: Option<String>,
 }
 

@@ -155,14 +155,17 @@ struct MemRefType : BaseMemRefType {
 };
 struct UnrankedMemRefType : BaseMemRefType {
   static UnrankedMemRefType get(Type elementType, Attribute memorySpace) { return __shaped(1, nullopt, elementType, {memorySpace}); }
+  static UnrankedMemRefType get(Type elementType, unsigned space) { return get(elementType, space ? __number(__integer_type(64, 0), space) : Attribute()); }
 };
 
 struct ShapedTypeComponents {
   optional<SmallVector<int64_t>> __dims;
   Type __element;
+  Attribute __encoding;
   ShapedTypeComponents(Type element = {}) : __element(element) {}
   ShapedTypeComponents(ShapedType type) : __element(type.getElementType()) { if (type.hasRank()) __dims = type.getShape(); }
-  ShapedTypeComponents(ArrayRef<int64_t> dims, Type element = {}, Attribute encoding = {}) : __dims(dims), __element(element) {}
+  ShapedTypeComponents(ArrayRef<int64_t> dims, Type element = {}, Attribute encoding = {}) : __dims(dims), __element(element), __encoding(encoding) {}
+  Attribute getAttribute() { return __encoding; }
   bool hasRank() { return __dims.has_value(); }
   ArrayRef<int64_t> getDims() { return *__dims; }
   Type getElementType() { return __element; }

@@ -40,6 +40,16 @@ template <> struct IsDoors<Doors> : std::true_type {};
 template <typename Part, int Times> struct Counted { int value = Part().count * Times; };
 template <template <typename, int> class Counter> int countAll() { return Counter<Wheels, 10>().value + Counter<Doors, 1>().value; }
 
+template <typename Part> struct Price {
+  int net() const { return 1; }
+  int tax() const;
+  int gross() const { return net() + tax(); }
+};
+template <> int Price<Wheels>::tax() const { return 20; }
+template <> int Price<Doors>::tax() const { return 300; }
+template <> int Price<Doors>::net() const { return 4000; }
+const Wheels kSpare;
+
 constexpr int Left = 50;
 int first() {
   enum Side { Left, Right };
@@ -73,7 +83,8 @@ SmallVector<int64_t> language() {
   for ([[maybe_unused]] int index : llvm::seq(0, 3)) ++rounds;
   Car<Doors, Wheels> car(1);
   return {unary(1), plain(2), binary(3, 4), twice(doubled, 5), orZero(6), rounds, car.seats, car.wheels.count, car.doors.count,
-          Car<>(7).seats, IsDoors<Doors>::value, IsDoors<Wheels>::value, first(), second(), countAll<Counted>()};
+          Car<>(7).seats, IsDoors<Doors>::value, IsDoors<Wheels>::value, first(), second(), countAll<Counted>(),
+          Price<Wheels>().gross(), Price<Doors>().gross(), Price<int>().net(), kSpare.count};
 }
 
 SmallVector<int64_t> containers() {
@@ -99,6 +110,8 @@ SmallVector<int64_t> containers() {
   llvm::raw_string_ostream stream(text);
   llvm::interleaveComma(even, stream, [&](int64_t it) { stream << it * it; });
   all.push_back(text.size());
+  llvm::SmallDenseMap<int64_t, int64_t> reserved(odd.size());
+  all.push_back(reserved.size() + odd.operator[](2));
   llvm::append_range(all, delinearize(17, {12, 4, 1}));
   all.push_back(linearize({1, 2, 3}, {12, 4, 1}));
   return all;
@@ -132,7 +145,8 @@ struct Report : RewritePattern {
       op->setAttr("language", rewriter.getDenseI64ArrayAttr(language()));
       op->setAttr("containers", rewriter.getDenseI64ArrayAttr(containers()));
       op->setAttr("numbers", rewriter.getDenseI64ArrayAttr(numbers(rewriter)));
-      op->setAttr("types", rewriter.getTypeArrayAttr({checked, shape::getExtentTensorType(getContext()), shape::getExtentTensorType(getContext(), 2)}));
+      op->setAttr("types", rewriter.getTypeArrayAttr({checked, UnrankedMemRefType::get(rewriter.getI8Type(), 0),
+        UnrankedMemRefType::get(rewriter.getI8Type(), 3), shape::getExtentTensorType(getContext()), shape::getExtentTensorType(getContext(), 2)}));
       op->setAttr("maps", rewriter.getAffineMapArrayAttr(AffineMap::inferFromExprList(lists, getContext())));
     });
     return success();
