@@ -47,6 +47,8 @@ pub struct TypeExpr {
     pub pointers: u8,
     pub is_reference: bool,
     pub is_const: bool,
+    /// A `MutableArrayRef` or an array parameter: a range of references to the elements of what it is given.
+    pub is_view: bool,
     /// `Ts...`
     pub is_pack: bool,
     /// The environment that it was last worked out in, and what it was there.
@@ -64,7 +66,15 @@ pub enum TypeKind {
 
 impl TypeExpr {
     pub fn new(kind: TypeKind) -> Self {
-        TypeExpr { kind, pointers: 0, is_reference: false, is_const: false, is_pack: false, cache: RefCell::default() }
+        TypeExpr {
+            kind,
+            pointers: 0,
+            is_reference: false,
+            is_const: false,
+            is_view: false,
+            is_pack: false,
+            cache: RefCell::default(),
+        }
     }
 
     pub fn auto() -> Self {
@@ -73,6 +83,10 @@ impl TypeExpr {
 
     pub fn path(&self) -> Option<&Rc<Path>> {
         if let TypeKind::Named(path) = &self.kind { Some(path) } else { None }
+    }
+
+    pub fn names_one_of(&self, parameters: &[TemplateParameter]) -> bool {
+        self.path().and_then(|path| path.plain()).is_some_and(|name| parameters.iter().any(|it| it.name == name))
     }
 }
 
@@ -219,6 +233,8 @@ pub struct Variable {
     pub array: Option<Option<Expr>>,
     pub initializer: Initializer,
     pub is_static: bool,
+    /// The arguments in `template <> int v<A> = 1`, or in `template <> int C<A>::v = 1`.
+    pub specialization: Option<Vec<TypeExpr>>,
 }
 
 pub struct Statement {
@@ -306,6 +322,8 @@ pub struct Function {
     pub is_variadic: bool,
     pub is_static: bool,
     pub is_explicit: bool,
+    /// It is marked `virtual`, `override` or `final`.
+    pub is_virtual: bool,
     pub body: Body,
 }
 

@@ -340,6 +340,7 @@ fn merge_prototypes(entries: &mut Vec<Entry>) {
                 continue;
             };
             let mut merged = Function { is_static: prototype.is_static || defined.is_static, ..(*defined).clone() };
+            merged.is_virtual |= prototype.is_virtual;
             for (parameter, declared) in merged.parameters.iter_mut().zip(&prototype.parameters) {
                 parameter.default = parameter.default.take().or_else(|| declared.default.clone());
             }

@@ -12,8 +12,8 @@ use super::stop::Stop;
 use super::symbol::Symbol;
 use super::types::{ClassId, Container, Type};
 
-/// These namespaces are taken to be the global one, since nearly every file uses them.
-pub(super) const GLOBAL_NAMESPACES: [&str; 3] = ["std", "llvm", "mlir"];
+/// These namespaces are taken to be the global one, since nearly every file uses them. The empty name begins `::f`.
+pub const GLOBAL_NAMESPACES: [&str; 4] = ["std", "llvm", "mlir", ""];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub(super) u32);

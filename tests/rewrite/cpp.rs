@@ -211,6 +211,7 @@ fn what_is_unknown_is_named_and_never_guessed() {
         "OurAnalysis analysis(op); return failure();",
         "std::system(\"ls\"); return failure();",
         "op.computeCost(); return failure();",
+        "std::set<int, std::greater<int>> falling; return failure();",
     ];
     let said: String = bodies.iter().map(|body| Run::new(SOURCE, &bare(body)).missing()).collect();
     expect![[r#"
@@ -222,6 +223,8 @@ fn what_is_unknown_is_named_and_never_guessed() {
           at `std::system`
         pattern at line 1: it needs the member `computeCost`, which irscope does not have
           at `computeCost`
+        pattern at line 1: it uses `set` with arguments that it does not allow
+          at `std::set<int, std::greater<int>>`
     "#]]
     .assert_eq(&said);
 }

@@ -119,7 +119,7 @@ fn reversed(call: &Call, index: usize) -> Result<Value> {
 }
 
 /// A view of lvalues, so that changing an element changes what it came from.
-fn view(items: Vec<Value>) -> Value {
+pub fn view(items: Vec<Value>) -> Value {
     Value::aggregate(Type::Container(Container::View, Rc::default()), items)
 }
 

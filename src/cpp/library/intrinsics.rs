@@ -57,10 +57,11 @@ pub const INTRINSIC_TYPES: &[Intrinsic] = &[
         container(Container::Set { is_sorted: false }, it)
     }),
     ("StringSet", |_| container(Container::Set { is_sorted: false }, &[Type::String])),
-    ("set", |it| container(Container::Set { is_sorted: true }, it)),
+    // An order of the user's is refused.
+    ("set", |it| container(Container::Set { is_sorted: true }, it).filter(|_| it.len() < 2)),
     ("DenseMap SmallDenseMap MapVector SmallMapVector unordered_map", |it| map(false, first(it), it.get(1))),
     ("StringMap", |it| map(false, Type::String, it.first())),
-    ("map", |it| map(true, first(it), it.get(1))),
+    ("map", |it| map(true, first(it), it.get(1)).filter(|_| it.len() < 3)),
     ("tuple pair", |it| Some(Type::Tuple(it.into()))),
     ("decay_t remove_cv_t remove_const_t remove_reference_t remove_cvref_t", |it| Some(first(it))),
     ("__element_t", |it| Some(first(it).element().clone())),

@@ -7,7 +7,7 @@ mod intrinsics;
 mod numbers;
 mod strings;
 
-pub use containers::{at_cursor, between, cursor, insert_key};
+pub use containers::{at_cursor, between, cursor, insert_key, view};
 pub use intrinsics::INTRINSIC_TYPES;
 
 use super::run::{Call, Runtime};

@@ -159,7 +159,12 @@ struct LogicalResult {
 
 struct optional {
   auto &value() { return **this; }
-  auto value_or(auto other) { if (has_value()) return **this; return other; }
+  auto value_or(auto other) {
+    if (has_value()) return **this;
+    auto filled = *this;
+    if constexpr (is_arithmetic_v<decltype(other)>) return filled.emplace(other);
+    return other;
+  }
   void reset() { *this = nullptr; }
   bool ok() { return has_value(); }
   LogicalResult status() { return success(has_value()); }

@@ -51,6 +51,7 @@ struct Specifiers {
     is_explicit: bool,
     is_const: bool,
     is_extern: bool,
+    is_virtual: bool,
 }
 
 impl Reader<'_> {
@@ -214,7 +215,8 @@ impl Reader<'_> {
                 "explicit" => found.is_explicit = true,
                 "constexpr" => found.is_const = true,
                 "extern" => found.is_extern = true,
-                "inline" | "virtual" | "mutable" | "thread_local" => {}
+                "virtual" => found.is_virtual = true,
+                "inline" | "mutable" | "thread_local" => {}
                 _ => return found,
             }
             self.parser.take();
@@ -228,9 +230,10 @@ impl Reader<'_> {
         fields: &mut Vec<Rc<Variable>>,
         out: &mut Vec<Declaration>,
     ) -> Result<()> {
-        let Specifiers { is_static, is_explicit, is_const, is_extern } = self.specifiers();
+        let Specifiers { is_static, is_explicit, is_const, is_extern, is_virtual } = self.specifiers();
         let start = self.parser.peek().span;
-        let blank = Function { template, is_static, is_explicit, ..Function::named(Symbol::new("~"), start) };
+        let blank =
+            Function { template, is_static, is_explicit, is_virtual, ..Function::named(Symbol::new("~"), start) };
         if self.parser.eat("~") {
             self.parser.take();
             return self.function(Vec::new(), blank, out);
@@ -276,6 +279,16 @@ impl Reader<'_> {
                 },
                 out,
             );
+        }
+        let specialization = path.last().arguments.clone().or_else(|| class_specialization(&path, &blank.template));
+        if specialization.is_some() {
+            let (names, ty) =
+                (vec![(path.last().name, path.span)], TypeExpr { is_const: is_const || returns.is_const, ..returns });
+            let initializer = self.parser.initializer()?;
+            let variable =
+                Variable { names, is_binding: false, ty, array: None, initializer, is_static, specialization };
+            out.push(Declaration::Variable(qualifier, blank.template, variable));
+            return self.parser.expect(";");
         }
         self.parser.at = if qualifier.is_empty() { after_type } else { self.parser.at - 1 };
         base.is_const |= is_const;
@@ -325,6 +338,7 @@ impl Reader<'_> {
                     .filter(|ty| !matches!(ty.kind, TypeKind::Decltype(_)))
                     .unwrap_or_else(TypeExpr::auto);
             } else {
+                function.is_virtual |= matches!(parser.word(), "override" | "final");
                 parser.skip();
             }
         }
@@ -400,9 +414,12 @@ impl Parser<'_> {
 
 /// The arguments of the class in `C<...>::f`, unless one is a parameter of the definition's own `template`.
 fn class_specialization(path: &Path, template: &[TemplateParameter]) -> Option<Vec<TypeExpr>> {
-    let is_parameter =
-        |ty: &TypeExpr| template.iter().any(|it| Some(it.name) == ty.path().and_then(|path| path.plain()));
-    path.segments.iter().nth_back(1)?.arguments.clone().filter(|arguments| !arguments.iter().any(is_parameter))
+    path.segments
+        .iter()
+        .nth_back(1)?
+        .arguments
+        .clone()
+        .filter(|arguments| !arguments.iter().any(|it| it.names_one_of(template)))
 }
 
 fn template_parameter(parser: &mut Parser) -> Result<TemplateParameter> {

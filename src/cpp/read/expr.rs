@@ -406,8 +406,9 @@ impl Parser<'_> {
         }
         // A function or an array is whatever it is given.
         if matches!(self.word(), "(" | "[") {
+            let is_view = self.word() == "[";
             self.skip();
-            ty = TypeExpr::auto();
+            ty = TypeExpr { is_view, is_reference: is_view, ..TypeExpr::auto() };
         }
         let default = if self.eat("=") { Some(Rc::new(self.assignment()?)) } else { None };
         Ok(Parameter { name, span, ty, default })
@@ -430,6 +431,7 @@ impl Function {
             is_variadic: false,
             is_static: false,
             is_explicit: false,
+            is_virtual: false,
             body: Body::Absent,
         }
     }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::lexer::{Kind, Token};
 use super::local_types::LocalTypes;
 use crate::cpp::ast::{Expr, Path, Segment, TypeExpr, TypeKind};
+use crate::cpp::program::GLOBAL_NAMESPACES;
 use crate::cpp::stop::{NOWHERE, Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{IntType, Type};
@@ -236,6 +237,9 @@ impl<'t> Parser<'t> {
         let first_mention = self.mentioned.len();
         let mut segments = Vec::from_iter(self.local_namespace());
         let is_global = self.eat("::");
+        if is_global && !GLOBAL_NAMESPACES.contains(&self.word()) {
+            segments.push(Segment { name: Symbol::new(""), arguments: None });
+        }
         loop {
             let is_template = self.eat("template");
             let is_operator = self.word() == "operator" && self.ahead(1).kind == Kind::Punctuation;
@@ -313,7 +317,8 @@ impl<'t> Parser<'t> {
             TypeKind::Named(self.path()?)
         };
         let is_const = self.eat("const") || is_const;
-        Ok(TypeExpr { is_const, ..TypeExpr::new(kind) })
+        let is_view = matches!(&kind, TypeKind::Named(path) if path.last().name.as_str() == "MutableArrayRef");
+        Ok(TypeExpr { is_const, is_view, is_reference: is_view, ..TypeExpr::new(kind) })
     }
 
     pub fn primitive(&mut self) -> Type {
@@ -339,8 +344,9 @@ impl<'t> Parser<'t> {
     pub fn declarators(&mut self, mut ty: TypeExpr) -> TypeExpr {
         loop {
             match self.word() {
+                "*" if std::mem::take(&mut ty.is_view) => (ty.is_reference, ty.pointers) = (false, 1),
                 "*" => ty.pointers = ty.pointers.saturating_add(1),
-                "&" | "&&" => ty.is_reference = true,
+                "&" | "&&" => (ty.is_reference, ty.is_view) = (true, false),
                 "const" | "__restrict" => {}
                 _ => return ty,
             }

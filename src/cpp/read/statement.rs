@@ -147,7 +147,15 @@ impl Parser<'_> {
             self.expect("]")?;
         }
         self.locals.extend(names.iter().filter(|_| is_local).map(|name| (name.0, true)));
-        Ok(Variable { names, is_binding, ty, array, initializer: self.initializer()?, is_static: false })
+        Ok(Variable {
+            names,
+            is_binding,
+            ty,
+            array,
+            initializer: self.initializer()?,
+            is_static: false,
+            specialization: None,
+        })
     }
 
     /// Up to `close`, which is taken.

@@ -1,14 +1,16 @@
 //! Choosing an overload, and instantiating it if it is a template.
 
 use super::{Host, Machine};
-use crate::cpp::ast::{Body, Function};
+use crate::cpp::ast::{Body, Function, TypeExpr};
 use crate::cpp::overloads::{Candidate, Choices, Choosing, Chosen, Cost, Overloads};
 use crate::cpp::stop::{Result, unsupported};
 use crate::cpp::types::Type;
 use crate::cpp::value::Value;
 
 /// More than any conversions of one call cost together.
-const FURTHER_AWAY: Cost = 1000;
+const FURTHER_AWAY: Cost = 2000;
+/// How many ranks there are among overloads whose arguments fit equally well.
+const TIES: Cost = 4;
 const TO_ELLIPSIS: Cost = 60;
 
 impl<H: Host> Machine<'_, H> {
@@ -81,13 +83,14 @@ impl<H: Host> Machine<'_, H> {
             let is_generic = function.specialization.is_none()
                 && (function.template.is_empty() != overloads.arguments.is_empty()
                     || overloads.candidates.iter().any(|it| it.function.specialization.is_some()));
-            let cost = cost
-                .ok()
-                .flatten()
-                .map(|cost| base + 2 * cost + Cost::from(is_generic || matches!(function.body, Body::Absent)));
+            // Of two templates, `f(T)` yields to `f(ArrayRef<T>)`.
+            let is_bare = |ty: &TypeExpr| ty.pointers == 0 && ty.names_one_of(&function.template);
+            let tie = 2 * Cost::from(is_generic || matches!(function.body, Body::Absent))
+                + Cost::from(function.parameters.iter().any(|it| is_bare(&it.ty)));
+            let cost = cost.ok().flatten().map(|cost| base + TIES * cost + tie);
             best = best.into_iter().chain(cost.map(|cost| (cost, candidate))).min_by_key(|it| it.0);
         }
-        best.map(|(cost, candidate)| (cost % FURTHER_AWAY / 2, candidate))
+        best.map(|(cost, candidate)| (cost % FURTHER_AWAY / TIES, candidate))
     }
 
     pub(super) fn instantiated(
@@ -125,7 +128,7 @@ impl<H: Host> Machine<'_, H> {
                     }
                     None => TO_ELLIPSIS,
                 };
-            Some((sum + cost).min(FURTHER_AWAY / 2 - 1))
+            Some((sum + cost).min(FURTHER_AWAY / TIES - 1))
         })
     }
 }

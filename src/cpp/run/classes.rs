@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Host, Machine};
-use crate::cpp::ast::Role;
+use crate::cpp::ast::{Role, Variable};
 use crate::cpp::library::INTRINSIC_TYPES;
 use crate::cpp::overloads::{Candidate, Overloads};
 use crate::cpp::program::*;
@@ -103,6 +103,14 @@ impl<H: Host> Machine<'_, H> {
         overloads
     }
 
+    /// Whether a call of one of these on `this` may run a member of a derived class. Built-in classes mark nothing `virtual`.
+    pub(super) fn may_be_overridden(&mut self, methods: &Overloads) -> bool {
+        let is_open = |it: &Candidate| it.function.is_builtin() || it.function.is_virtual;
+        methods.candidates.is_empty()
+            || methods.candidates.iter().any(is_open)
+            || methods.class.is_none_or(|class| self.layout(class).missing.is_some())
+    }
+
     pub fn class_name(&self, class: ClassId) -> String {
         self.program.scope_name(self.program.definition_of(class).scope)
     }
@@ -140,6 +148,17 @@ impl<H: Host> Machine<'_, H> {
             vec![Handle { class: root.unwrap_or(handle.class), ..handle }.into()],
         )?;
         self.truth(&answer)
+    }
+
+    /// The field of `this` that `owner` declares, even if a derived class has one of the same name.
+    pub(super) fn own_field(&mut self, name: Symbol, owner: ClassId) -> Result<Value> {
+        let this = self.frame.this.clone();
+        let Type::Class(class) = this.read(Value::ty)? else { return self.field(&this, name) };
+        let is_it = |it: &(Rc<Variable>, ClassId)| it.1 == owner && it.0.names.first().is_some_and(|own| own.0 == name);
+        match self.layout(class).fields.iter().position(is_it) {
+            Some(index) => this.item(index),
+            None => self.field(&this, name),
+        }
     }
 
     /// The field of a struct, or a half of a pair. It is an lvalue if `object` is.

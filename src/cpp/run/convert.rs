@@ -42,7 +42,8 @@ impl<H: Host> Machine<'_, H> {
             | (Value::Double(_), Type::Double)
             | (Value::Iterator(_), Type::Iterator) => 0,
             (Value::Callable(_), Type::Callable) | (Value::Pointer(_), Type::Pointer(_)) => 0,
-            (Value::Int(_, from), Type::Int(to)) => Cost::from(from != to) * NEAR,
+            (Value::Int(_, from), Type::Int(to)) if from == to => 0,
+            (Value::Int(_, from), Type::Int(to)) => NEAR + Cost::from(from.promoted() != *to),
             (Value::Float(_), Type::Double)
             | (Value::Double(_), Type::Float)
             | (Value::Iterator(_), Type::Pointer(_)) => NEAR,

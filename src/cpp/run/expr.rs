@@ -79,7 +79,7 @@ impl<H: Host> Machine<'_, H> {
     fn named_value(&mut self, path: &Path) -> Result<Value> {
         match &*self.resolve(path)? {
             Entity::Constant(value) => Ok(value.clone()),
-            Entity::Field(name) => self.field(&self.frame.this.clone(), *name),
+            &Entity::Field(name, owner) => self.own_field(name, owner),
             Entity::Functions(overloads) => {
                 Ok(Value::Callable(Rc::new(Callable::Functions(overloads.clone(), self.frame.this.clone()))))
             }
@@ -136,16 +136,19 @@ impl<H: Host> Machine<'_, H> {
     fn conditional(&mut self, [test, then, otherwise]: &[Expr; 3]) -> Result<Value> {
         let (taken, other) = if self.condition(test)? { (then, otherwise) } else { (otherwise, then) };
         let value = self.operand(taken)?;
-        // The other side is not run, so its type counts only where it is written out.
-        match (&other.kind, value.clone().load()?) {
-            (ExprKind::Literal(Literal::Double(_)), number @ (Value::Int(..) | Value::Float(_))) => {
-                self.convert_to(number, &Type::Double)
-            }
-            (ExprKind::Literal(Literal::Float(_)), number @ Value::Int(..)) => self.convert_to(number, &Type::Float),
+        // The other side is not run, so its type counts only where it is a literal or a variable.
+        let other_type = match &other.kind {
+            ExprKind::Literal(literal) => literal_value(literal).ty(),
+            ExprKind::Local(name) => self.variable(*name).and_then(|it| it.read(Value::ty)).unwrap_or_default(),
+            _ => Type::Auto,
+        };
+        match (other_type, value.clone().load()?) {
+            (Type::Double, number @ (Value::Int(..) | Value::Float(_))) => self.convert_to(number, &Type::Double),
+            (Type::Float, number @ Value::Int(..)) => self.convert_to(number, &Type::Float),
+            (Type::Int(other), Value::Int(_, own)) if other == own => Ok(value),
+            (Type::Int(other), number @ Value::Int(_, own)) => self.convert_to(number, &Type::Int(own.common(other))),
             // An `int` literal is most often the lesser type of the two, and so is widened.
-            (kind, Value::Int(number, IntType::INT))
-                if matches!(taken.kind, ExprKind::Literal(_)) && !matches!(kind, ExprKind::Literal(_)) =>
-            {
+            (Type::Auto, Value::Int(number, IntType::INT)) if matches!(taken.kind, ExprKind::Literal(_)) => {
                 Ok(Value::long(number))
             }
             _ => Ok(value),
@@ -161,6 +164,14 @@ impl<H: Host> Machine<'_, H> {
                     && let Entity::Functions(overloads) = &*self.resolve(name)?
                 {
                     return self.call_overloads(overloads, object, arguments);
+                }
+                if let (ExprKind::This, false, Some(own)) =
+                    (&of.kind, self.frame.is_builtin, self.frame.environment.class)
+                {
+                    let methods = self.methods_named(own, name)?;
+                    if !self.may_be_overridden(&methods) {
+                        return self.call_named(&methods, object, arguments);
+                    }
                 }
                 let receiver = self.receiver(&object, name.last().name)?;
                 let methods = self.methods_named(receiver.class, name)?;
@@ -199,10 +210,9 @@ impl<H: Host> Machine<'_, H> {
             Entity::Functions(overloads) if overloads.class.is_none() => {
                 self.call_overloads(overloads, Value::Void, arguments)
             }
-            // A derived class may override it.
             Entity::Functions(overloads) if is_on_this && overloads.class == own => {
                 let this = self.frame.this.clone();
-                match this.read(|it| matches!(it, Value::Aggregate(_)))? {
+                match this.read(|it| matches!(it, Value::Aggregate(_)))? && self.may_be_overridden(overloads) {
                     true => self.call_method_with(this, overloads.name, Some(&overloads.arguments), arguments),
                     false => self.call_named(overloads, this, arguments),
                 }

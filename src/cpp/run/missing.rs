@@ -213,7 +213,7 @@ impl<'p, H: Host> Checker<'_, 'p, H> {
                 self.member(path, count)
             }
             Ok(Entity::Functions(overloads)) => self.overloads(overloads, count),
-            Ok(Entity::Field(name)) => self.field(*name),
+            Ok(Entity::Field(name, _)) => self.field(*name),
             Ok(Entity::Type(Type::Class(class))) => self.class(*class),
             Err(stop)
                 if stop.kind != StopKind::Fault

@@ -24,8 +24,8 @@ pub(super) enum Entity {
     Type(Type),
     Functions(Rc<Overloads>),
     Constant(Value),
-    /// Of `this`.
-    Field(Symbol),
+    /// Of `this`, with the class that declares it.
+    Field(Symbol, ClassId),
 }
 
 impl<H: Host> Machine<'_, H> {
@@ -213,8 +213,8 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn member(&mut self, class: ClassId, segment: &Segment) -> Result<Option<Entity>> {
         let layout = self.layout(class);
-        if layout.field(segment.name).is_some() {
-            return Ok(Some(Entity::Field(segment.name)));
+        if let Some(index) = layout.field(segment.name) {
+            return Ok(Some(Entity::Field(segment.name, layout.fields[index].1)));
         }
         for &(owner, _) in &layout.lineage {
             let definition = self.program.definition_of(owner);
@@ -317,7 +317,29 @@ impl<H: Host> Machine<'_, H> {
             }
             Item::Variable(_) => {
                 let has_value = |entry: &&&Entry| matches!(&entry.item, Item::Variable(it) if !matches!(it.1.initializer, Initializer::None));
-                let entry = entries.iter().find(has_value).unwrap_or(first);
+                let owner = class.map(|class| program.class(class)).filter(|_| arguments.is_empty());
+                let wanted = owner.as_ref().map_or(&arguments, |owner| &owner.arguments);
+                let mut usual = Vec::new();
+                let mut special = None;
+                for entry in &entries {
+                    let Item::Variable(variable) = &entry.item else { continue };
+                    match &variable.1.specialization {
+                        None => usual.push(entry),
+                        Some(_) if !variable.0.is_empty() => {
+                            return unsupported(format!(
+                                "needs `{}`, a variable that is specialised in part",
+                                segment.name
+                            ));
+                        }
+                        Some(written) => {
+                            let types = self.within(&environment(entry), |machine| machine.types(written));
+                            special = special.or(types.is_ok_and(|types| types == *wanted).then_some(entry));
+                        }
+                    }
+                }
+                let Some(entry) = special.or(usual.iter().copied().find(has_value)).or(usual.first().copied()) else {
+                    return Ok(None);
+                };
                 let Item::Variable(variable) = &entry.item else { return Ok(None) };
                 let environment = self.bind_template(&environment(entry), &variable.0, &arguments)?;
                 Entity::Constant(self.within(&environment, |machine| machine.constant(segment.name, &variable.1))?)

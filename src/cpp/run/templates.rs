@@ -37,7 +37,7 @@ impl<H: Host> Machine<'_, H> {
         self.types(segment.arguments.as_deref().unwrap_or_default())
     }
 
-    fn types(&mut self, written: &[TypeExpr]) -> Result<Vec<Type>> {
+    pub(super) fn types(&mut self, written: &[TypeExpr]) -> Result<Vec<Type>> {
         let mut types = Vec::new();
         for ty in written {
             match ty.is_pack {
@@ -193,26 +193,46 @@ impl<H: Host> Machine<'_, H> {
         // A class inside a template is another class for each of its instances.
         let key = |arguments: Vec<Type>| arguments.into_iter().chain(outer.iter().map(|it| it.1.clone())).collect();
         let class = &program.definition(primary).class;
-        // What is not given is left to the defaults, and a pack has none.
-        let is_whole = class.specialization.is_none() && class.template.last().is_some_and(|last| last.is_pack);
-        let fits = |types: Vec<Type>| if is_whole { types == arguments } else { types.starts_with(&arguments) };
-        for &id in definitions {
+        let general = class
+            .specialization
+            .is_none()
+            .then(|| self.bind_template(&environment(primary), &class.template, &arguments));
+        let general = general.transpose()?;
+        // With the defaults. If the template itself is only declared, those are not known.
+        let whole: Option<Vec<Type>> = general.as_ref().map(|bound| {
+            let each =
+                |(_, ty): &(Symbol, Type)| if let Type::Pack(all) = ty { all.to_vec() } else { vec![ty.clone()] };
+            bound.bindings[outer.len()..].iter().flat_map(each).collect()
+        });
+        let given = whole.as_ref().unwrap_or(&arguments);
+        // The fewer parameters one has, the more special it is.
+        let mut definitions = definitions.to_vec();
+        definitions.order_by_key(|&id| program.definition(id).class.template.len());
+        for id in definitions {
             let class = &program.definition(id).class;
             let Some(pattern) = &class.specialization else { continue };
             let mut deduced = Bindings::new();
-            for (index, written) in pattern.iter().enumerate().take(arguments.len()) {
-                let actual = if written.is_pack { &Type::Pack(arguments[index..].into()) } else { &arguments[index] };
+            for (index, written) in pattern.iter().enumerate().take(given.len()) {
+                let actual = match &given[index] {
+                    _ if written.is_pack => &Type::Pack(given[index..].into()),
+                    Type::Pointer(inner) if written.pointers > 0 => inner,
+                    other => other,
+                };
                 self.deduce(&class.template, written, actual, &mut deduced);
             }
             let bound = self.bind_deduced(&environment(id), &class.template, &[], &deduced)?;
+            // A specialisation may leave out what has a default, too.
+            let fits = |types: Vec<Type>| match &whole {
+                Some(whole) => types == *whole || types == arguments,
+                None => types.starts_with(&arguments),
+            };
             if self.within(&bound, |machine| machine.types(pattern)).is_ok_and(fits) {
                 return Ok(program.instantiate(id, key(arguments), bound.bindings.clone()));
             }
         }
-        if class.specialization.is_some() {
+        let Some(bound) = general else {
             return unsupported(format!("needs `{}` for other template arguments", class.name));
-        }
-        let bound = self.bind_template(&environment(primary), &class.template, &arguments)?;
+        };
         let arguments = bound.bindings[outer.len()..].iter().map(|it| it.1.clone()).collect();
         Ok(program.instantiate(primary, key(arguments), bound.bindings.clone()))
     }
