@@ -1,8 +1,9 @@
 //! Checks the ops that one step touched, and only those.
 
+use std::cell::LazyCell;
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::bound::value_text;
 use super::rewriter::Record;
@@ -35,11 +36,14 @@ impl Verifier<'_> {
         let is_retyped_on_purpose = |op| {
             record.modified.contains(&op) && record.reshaped.contains(&op) && self.dialects.op(ir.op_name(op)).is_some()
         };
+        // An operand may be set twice in one step, and only what it was at first counts.
+        let firsts = LazyCell::new(|| record.rewired.iter().rev().copied().collect::<FxHashMap<_, _>>());
         record.rewired.iter().find_map(|&(at, old)| {
             let new = ir[at.op].operand(at.index as usize)?;
             let was = record.retyped.iter().find(|it| it.0 == old).map_or(ir[old].ty(), |it| it.1)?;
             let is = ir[new].ty()?;
             if was == is
+                || firsts.get(&at) != Some(&old)
                 || ir[old].type_is_guess()
                 || ir[new].type_is_guess()
                 || !ir.is_live(at.op)

@@ -46,6 +46,10 @@ fn illegal_lines(run: &mut Run) -> Vec<u32> {
 fn without_a_target_the_ops_with_a_pattern_are_illegal() {
     let mut run = Run::new(SOURCE, PATTERN);
     assert_eq!(illegal_lines(&mut run), [2, 3]);
+    let notes =
+        |run: &Run| run.timeline.patterns().diagnostics().iter().map(|it| it.message.clone()).collect::<Vec<_>>();
+    assert_eq!(notes(&run), ["this file makes no `TypeConverter`, so its patterns get one that changes no type"]);
+    assert!(notes(&Run::new(SOURCE, &with_target(""))).is_empty());
     assert!(run.step());
     assert_eq!(illegal_lines(&mut run), [3]);
 }

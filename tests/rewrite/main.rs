@@ -4,6 +4,7 @@ mod command;
 mod conformance;
 mod conversion;
 mod cpp;
+mod cpp_dialects;
 mod document;
 mod drr;
 mod gallery;

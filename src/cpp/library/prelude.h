@@ -207,10 +207,18 @@ struct StringRef {
     size_t at = find(separator);
     return at == npos ? make_pair(*this, "") : make_pair(substr(0, at), substr(at + __text(separator).size()));
   }
+  auto rsplit(auto separator) {
+    size_t at = rfind(separator);
+    return at == npos ? make_pair(*this, "") : make_pair(substr(0, at), substr(at + __text(separator).size()));
+  }
   bool getAsInteger(unsigned radix, auto &result) {
+    if (radix == 0 && size() > 1 && drop_front(front() == '-').starts_with("0")) __unsupported("reads a number whose radix is to be told from its prefix");
     auto number = __parse_integer(*this, radix);
-    if (number) result = *number;
-    return !number;
+    auto narrowed = result;
+    if (number) narrowed = *number;
+    bool fits = number && front() != '+' && int64_t(narrowed) == *number && (narrowed < 0) == (*number < 0);
+    if (fits) result = narrowed;
+    return !fits;
   }
   StringRef ltrim(auto blanks = " \t\n\v\f\r") { auto rest = *this; while (!rest.empty() && __text(blanks).contains(rest.front())) rest = rest.drop_front(); return rest; }
   StringRef rtrim(auto blanks = " \t\n\v\f\r") { auto rest = *this; while (!rest.empty() && __text(blanks).contains(rest.back())) rest = rest.drop_back(); return rest; }
@@ -256,6 +264,7 @@ struct __range {
 struct SmallVector : __range {
   auto &at(size_t index) { return __at(index); }
   auto &operator[](size_t index) { return __at(index); }
+  auto operator[](ArrayRef<uint64_t> coordinates) { return __unsupported("reads an element of a constant by its coordinates; use `getFlattenedIndex`"); }
   bool equals(auto other) { return *this == other; }
   void append(auto range) { __splice(size(), 0, range); }
   void append(__iterator first, __iterator last) { append(make_range(first, last)); }
@@ -420,8 +429,11 @@ auto accumulate(auto &&range, auto total) { return accumulate(range.begin(), ran
 auto accumulate(auto &&range, auto total, function combine) { return accumulate(range.begin(), range.end(), total, combine); }
 auto accumulate(__iterator first, __iterator last, auto total) { for (; first != last; ++first) total = total + *first; return total; }
 auto accumulate(auto first, auto last, auto total, auto combine) { for (; first != last; ++first) total = combine(total, *first); return total; }
-auto sum_of(auto &&range, auto total = int64_t(0)) { return accumulate(range, total); }
-auto product_of(auto &&range, auto total = int64_t(1)) { return accumulate(range.begin(), range.end(), total, multiplies<>()); }
+auto sum_of(auto &&range, auto total) { return accumulate(range, total); }
+auto product_of(auto &&range, auto total) { return accumulate(range.begin(), range.end(), total, multiplies<>()); }
+// In the type of the elements.
+auto sum_of(auto &&range) { if (size(range) == 0) return int64_t(0); return sum_of(drop_begin(range), *range.begin()); }
+auto product_of(auto &&range) { if (size(range) == 0) return int64_t(1); return product_of(drop_begin(range), *range.begin()); }
 auto min_element(__iterator first, __iterator last, auto less = std::less<>()) {
   auto best = first;
   for (; first != last; ++first) if (less(*first, *best)) best = first;

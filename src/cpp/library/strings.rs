@@ -62,7 +62,14 @@ pub(super) const NATIVES: &[Native] = &[
         for (number, piece) in call.str(0).split('{').enumerate() {
             let field = piece.split_once('}').filter(|_| number > 0);
             match field.and_then(|(field, rest)| Some((field.split([':', ',']).next()?.parse::<usize>().ok()?, rest))) {
-                Some((index, rest)) => text.extend([&*runtime.text(&call.value(index.saturating_add(1))), rest]),
+                Some((index, rest)) => {
+                    let shown = match call.value(index.saturating_add(1)) {
+                        Value::Bool(holds) => holds.to_string(),
+                        Value::Float(_) | Value::Double(_) => format!("{:.2}", call.float(index + 1)),
+                        other => runtime.text(&other),
+                    };
+                    text.extend([&*shown, rest])
+                }
                 None => text.extend([if number > 0 { "{" } else { "" }, piece]),
             }
             runtime.charge(text.len())?;

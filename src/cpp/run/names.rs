@@ -316,30 +316,9 @@ impl<H: Host> Machine<'_, H> {
                 Entity::Functions(Rc::new(Overloads { arguments: arguments.into(), ..all }))
             }
             Item::Variable(_) => {
-                let has_value = |entry: &&&Entry| matches!(&entry.item, Item::Variable(it) if !matches!(it.1.initializer, Initializer::None));
                 let owner = class.map(|class| program.class(class)).filter(|_| arguments.is_empty());
                 let wanted = owner.as_ref().map_or(&arguments, |owner| &owner.arguments);
-                let mut usual = Vec::new();
-                let mut special = None;
-                for entry in &entries {
-                    let Item::Variable(variable) = &entry.item else { continue };
-                    match &variable.1.specialization {
-                        None => usual.push(entry),
-                        Some(_) if !variable.0.is_empty() => {
-                            return unsupported(format!(
-                                "needs `{}`, a variable that is specialised in part",
-                                segment.name
-                            ));
-                        }
-                        Some(written) => {
-                            let types = self.within(&environment(entry), |machine| machine.types(written));
-                            special = special.or(types.is_ok_and(|types| types == *wanted).then_some(entry));
-                        }
-                    }
-                }
-                let Some(entry) = special.or(usual.iter().copied().find(has_value)).or(usual.first().copied()) else {
-                    return Ok(None);
-                };
+                let Some(entry) = self.variable_for(&entries, wanted)? else { return Ok(None) };
                 let Item::Variable(variable) = &entry.item else { return Ok(None) };
                 let environment = self.bind_template(&environment(entry), &variable.0, &arguments)?;
                 Entity::Constant(self.within(&environment, |machine| machine.constant(segment.name, &variable.1))?)
@@ -352,6 +331,27 @@ impl<H: Host> Machine<'_, H> {
             }
             Item::Unread(stop) => return Err(stop.clone()),
         }))
+    }
+
+    /// Of the declarations of one variable, that for these template arguments, or else that with its value.
+    fn variable_for<'e>(&mut self, entries: &[&'e Entry], arguments: &[Type]) -> Result<Option<&'e Entry>> {
+        let mut usual = Vec::new();
+        for &entry in entries {
+            let Item::Variable(declared) = &entry.item else { continue };
+            let (template, variable) = &**declared;
+            let Some(written) = &variable.specialization else {
+                usual.push((matches!(variable.initializer, Initializer::None), entry));
+                continue;
+            };
+            if !template.is_empty() {
+                return unsupported("needs a variable template that is specialised in part");
+            }
+            let environment = self.program.environment(entry.scope, entry.file, None, Vec::new());
+            if self.within(&environment, |machine| machine.types(written)).is_ok_and(|types| types == arguments) {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(usual.into_iter().min_by_key(|it| it.0).map(|it| it.1))
     }
 
     fn constant(&mut self, name: Symbol, variable: &Variable) -> Result<Value> {

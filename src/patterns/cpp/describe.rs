@@ -27,7 +27,13 @@ pub(super) fn patterns(machine: &mut Vm, setup: &Setup, files: &Files, file: &Fi
         };
         Diagnostic::note(*span, message)
     };
-    (patterns, setup.skipped.iter().filter(|it| is_in(file, it.0)).take(NOTED_STATEMENTS).map(note).collect())
+    let mut notes: Vec<_> =
+        setup.skipped.iter().filter(|it| is_in(file, it.0)).take(NOTED_STATEMENTS).map(note).collect();
+    if let Some(first) = patterns.first().filter(|_| setup.assumes_converter) {
+        let message = "this file makes no `TypeConverter`, so its patterns get one that changes no type";
+        notes.push(Diagnostic::note(first.head, message));
+    }
+    (patterns, notes)
 }
 
 fn unnamed(files: &Files, head: Span) -> String {

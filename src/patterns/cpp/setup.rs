@@ -35,6 +35,8 @@ pub(super) struct Setup {
     pub instances: Vec<Instance>,
     pub stages: Vec<Applied>,
     pub skipped: Vec<(Span, Box<Stop>)>,
+    /// Whether a converter that changes no type stands in for one that another file makes.
+    pub assumes_converter: bool,
     /// The patterns that are added by a name which the C++ does not define.
     pub undefined: Vec<(Rc<str>, Span)>,
     /// What tells the instances apart, so that one which two stages add is one.
@@ -58,6 +60,7 @@ impl Setup {
         let mut setup = Setup::default();
         setup.take_registered(machine, file, given.target.clone());
         setup.add_the_rest(machine, file, &entries, &mut given);
+        setup.assumes_converter = given.assumes_converter;
         setup.skipped = machine.leniency.take().unwrap_or_default().skipped;
         setup
     }
@@ -210,6 +213,7 @@ struct Given {
     passes: Vec<(DefinitionId, Value)>,
     target: Option<Lvalue>,
     converter: Option<Lvalue>,
+    assumes_converter: bool,
 }
 
 impl Given {
@@ -300,9 +304,9 @@ impl Given {
         let program = machine.program;
         let own = program.definitions().filter(|(_, it)| is_in(file, it.class.span) && it.class.template.is_empty());
         let own = own.map(|(id, _)| program.plain_class(id)).find(|&class| machine.derives_from(class, wanted));
-        let class = own
-            .or(Some(wanted).filter(|&it| program.definition_of(it).file != 0))
-            .or(program.builtin_class("__IdentityConverter"));
+        let own = own.or(Some(wanted).filter(|&it| program.definition_of(it).file != 0));
+        self.assumes_converter = own.is_none();
+        let class = own.or(program.builtin_class("__IdentityConverter"));
         // A converter whose constructor takes another would be asked for without end.
         self.converter = Some(Lvalue::new(Value::Null));
         let made = self.construct(machine, file, class.unwrap_or(wanted));

@@ -100,7 +100,12 @@ struct NamedAttrList {
   DictionaryAttr getDictionary(MLIRContext *context) { return __dictionary(__entries); }
   Attribute get(StringRef name) { return __dictionary(__entries).get(name); }
   Attribute erase(StringRef name) { Attribute old = get(name); erase_if(__entries, [&](NamedAttribute it) { return it.getName() == name; }); return old; }
-  Attribute set(StringRef name, Attribute value) { Attribute old = erase(name); append(name, value); return old; }
+  Attribute set(StringRef name, Attribute value) {
+    Attribute old = get(name);
+    for (NamedAttribute &entry : __entries) if (entry.getName() == name) entry.setValue(value);
+    if (!old) append(name, value);
+    return old;
+  }
   void append(StringRef name, Attribute value) { __entries.emplace_back(name, value); }
   void append(ArrayRef<NamedAttribute> entries) { __entries.append(entries); }
   void push_back(NamedAttribute entry) { __entries.push_back(entry); }

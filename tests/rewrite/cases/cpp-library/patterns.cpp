@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Traits.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/PatternMatch.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <queue>
 #include <stack>
 
@@ -132,6 +133,22 @@ SmallVector<int64_t> numbers(Builder &builder) {
           int64_t(StringRef("a00").rtrim('0').size())};
 }
 
+template <typename T> int64_t parsed(StringRef text) {
+  T number = 5;
+  return text.getAsInteger(10, number) ? -1000 - int64_t(number) : number;
+}
+
+std::string texts(Builder &builder) {
+  NamedAttrList attrs;
+  attrs.append("b", builder.getUnitAttr());
+  attrs.append("a", builder.getUnitAttr());
+  attrs.set("b", builder.getBoolAttr(true));
+  return llvm::formatv("{0} {1} {2} {3} {4} {5} {6} {7} {8} {9}", 1.5, true, StringRef("a.b.c").rsplit('.').first,
+                       attrs.begin()->getName().getValue(), attrs.begin()->getValue(), parsed<uint8_t>("300"), parsed<uint64_t>("-3"),
+                       parsed<int>("-3"), llvm::sum_of(SmallVector<double>{0.5, 0.75}), llvm::product_of(SmallVector<int64_t>{2, 3, 4}))
+      .str();
+}
+
 struct Report : RewritePattern {
   Report(MLIRContext *context) : RewritePattern("test.report", 1, context) {}
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
@@ -145,6 +162,7 @@ struct Report : RewritePattern {
       op->setAttr("language", rewriter.getDenseI64ArrayAttr(language()));
       op->setAttr("containers", rewriter.getDenseI64ArrayAttr(containers()));
       op->setAttr("numbers", rewriter.getDenseI64ArrayAttr(numbers(rewriter)));
+      op->setAttr("texts", rewriter.getStringAttr(texts(rewriter)));
       op->setAttr("types", rewriter.getTypeArrayAttr({checked, UnrankedMemRefType::get(rewriter.getI8Type(), 0),
         UnrankedMemRefType::get(rewriter.getI8Type(), 3), shape::getExtentTensorType(getContext()), shape::getExtentTensorType(getContext(), 2)}));
       op->setAttr("maps", rewriter.getAffineMapArrayAttr(AffineMap::inferFromExprList(lists, getContext())));
