@@ -10,11 +10,10 @@ async function keepOffline(): Promise<void> {
   void navigator.locks.request(assetUrl("."), { mode: "shared" }, () => new Promise(() => undefined));
   const whole = new URL("offline.js", location.href).href;
   const keptBy = (await navigator.serviceWorker.getRegistration())?.active?.scriptURL;
-  if (!fullWorker.hasStarted && keptBy !== whole) {
-    void navigator.serviceWorker.register(`${whole}?viewer`).catch(() => undefined);
-    await new Promise((resolve) => fullWorker.addEventListener("start", resolve));
-  }
-  await navigator.serviceWorker.register(whole);
+  const register = () => void navigator.serviceWorker.register(fullWorker.hasStarted || keptBy === whole ? whole : `${whole}?viewer`).catch(() => undefined);
+  // Each time, since a start may fail for want of a network.
+  fullWorker.addEventListener("start", register);
+  register();
 }
 
 async function startWithExamples(): Promise<void> {

@@ -88,6 +88,13 @@ impl TypeExpr {
     pub fn names_one_of(&self, parameters: &[TemplateParameter]) -> bool {
         self.path().and_then(|path| path.plain()).is_some_and(|name| parameters.iter().any(|it| it.name == name))
     }
+
+    /// The same at any depth, as in `SmallVector<T>`.
+    pub fn depends_on(&self, parameters: &[TemplateParameter]) -> bool {
+        let mut inner =
+            self.path().into_iter().flat_map(|path| &path.segments).flat_map(|it| it.arguments.iter().flatten());
+        self.names_one_of(parameters) || inner.any(|it| it.depends_on(parameters))
+    }
 }
 
 pub struct Expr {

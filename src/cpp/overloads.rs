@@ -51,6 +51,11 @@ impl Overloads {
         Overloads { class, asks_host, ..Overloads::new(name, candidates) }
     }
 
+    /// Whether any is from the user's files.
+    pub fn has_users(&self) -> bool {
+        self.candidates.iter().any(|it| !it.function.is_builtin())
+    }
+
     pub(super) fn with_arguments(&self, arguments: Rc<[Type]>) -> Self {
         Overloads { candidates: self.candidates.clone(), arguments, choices: Choices::default(), ..*self }
     }

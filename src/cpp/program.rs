@@ -188,6 +188,16 @@ impl Program {
         self.names.get(&name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the user's files have a function `n::f`, for a path that ends so.
+    pub(super) fn has_own_function(&self, path: &Path) -> bool {
+        let namespace = path.segments.iter().nth_back(1).map(|segment| segment.name);
+        self.entries(path.last().name).iter().any(|entry| {
+            entry.file != 0
+                && matches!(entry.item, Item::Function(_))
+                && Some(self.scope(entry.scope).name) == namespace
+        })
+    }
+
     /// `scope` and those around it.
     pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scope(scope).parent)

@@ -127,6 +127,15 @@ impl Lvalue {
         Rc::ptr_eq(&self.variable, &other.variable) && self.path == other.path
     }
 
+    /// Whether it is an element of a view that holds copies, so that a write would not reach what that was made from.
+    pub fn is_in_copied_view(&self) -> bool {
+        let root = self.variable.0.borrow();
+        let mut around = self
+            .steps()
+            .scan(&*root, |value, index| Some(std::mem::replace(value, value.items().get(index as usize)?)));
+        around.any(|value| value.container() == Some(Container::View))
+    }
+
     pub fn get(&self) -> Result<Value> {
         self.read(Value::clone)
     }

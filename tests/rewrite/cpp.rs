@@ -411,3 +411,20 @@ fn a_new_operand_type_is_judged_by_what_the_step_leaves_and_what_tables_know() {
     assert_eq!(severity("\"my.use\"(%0) : (i32) -> ()\n  return %x : i32", ""), Some(Severity::Warning));
     assert_eq!(severity("return %0 : i32", "rewriter.replaceOp(narrow, wide);"), None);
 }
+
+#[test]
+fn the_users_function_goes_before_one_of_a_header_that_they_may_not_include() {
+    let own = "namespace ours { int64_t linearize(ArrayRef<int64_t>, ArrayRef<int64_t>) { return 77; } }";
+    for using in ["using namespace ours;", "using ours::linearize;"] {
+        let check = "bool holds = linearize({1}, {2}) == 77;";
+        assert_eq!(answer(SOURCE, "arith::AndIOp", &format!("{own} {using}"), check), "true", "{using}");
+    }
+}
+
+#[test]
+fn a_write_that_would_be_lost_is_refused() {
+    let check =
+        "SmallVector<int> all = {1}; auto view = MutableArrayRef<int>(all); view[0] = 9; bool holds = all[0] == 9;";
+    let said = answer(SOURCE, "arith::AndIOp", "", check);
+    assert_eq!(said, "writes to an element of a range that irscope keeps only a copy of");
+}

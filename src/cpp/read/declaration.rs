@@ -412,14 +412,14 @@ impl Parser<'_> {
     }
 }
 
-/// The arguments of the class in `C<...>::f`, unless one is a parameter of the definition's own `template`.
+/// The arguments of the class in `C<...>::f`, unless one depends on the definition's own `template`.
 fn class_specialization(path: &Path, template: &[TemplateParameter]) -> Option<Vec<TypeExpr>> {
     path.segments
         .iter()
         .nth_back(1)?
         .arguments
         .clone()
-        .filter(|arguments| !arguments.iter().any(|it| it.names_one_of(template)))
+        .filter(|arguments| !arguments.iter().any(|it| it.depends_on(template)))
 }
 
 fn template_parameter(parser: &mut Parser) -> Result<TemplateParameter> {

@@ -9,9 +9,15 @@ use crate::cpp::ast::Segment;
 use crate::cpp::stop::{Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
 
+const PREFIX: &str = "__local";
+
 /// That of the function whose body begins with this token.
 pub fn namespace(first: Token) -> Symbol {
-    Symbol::new(&format!("__local{}", first.span.start))
+    Symbol::new(&format!("{PREFIX}{}", first.span.start))
+}
+
+pub fn is_of_function(namespace: Symbol) -> bool {
+    namespace.as_str().starts_with(PREFIX)
 }
 
 /// What the body has defined so far.

@@ -10,6 +10,7 @@ mod statement;
 
 pub use declaration::{Declaration, declarations};
 pub use lexer::{Kind, Token, is_word_byte, tokenize};
+pub use local_types::is_of_function;
 pub use preprocess::Macros;
 
 pub fn type_from_text(text: &str) -> super::Result<super::ast::TypeExpr> {

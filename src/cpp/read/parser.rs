@@ -346,7 +346,7 @@ impl<'t> Parser<'t> {
             match self.word() {
                 "*" if std::mem::take(&mut ty.is_view) => (ty.is_reference, ty.pointers) = (false, 1),
                 "*" => ty.pointers = ty.pointers.saturating_add(1),
-                "&" | "&&" => (ty.is_reference, ty.is_view) = (true, false),
+                "&" | "&&" => (ty.is_reference, ty.is_view) = (true, ty.is_view && ty.is_const),
                 "const" | "__restrict" => {}
                 _ => return ty,
             }

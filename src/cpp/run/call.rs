@@ -196,7 +196,7 @@ impl<H: Host> Machine<'_, H> {
     /// `value` as a variable of the declared type gets it: the same lvalue for a reference, and otherwise a converted copy.
     pub(super) fn bind(&mut self, value: Value, declared: &TypeExpr, ty: &Type) -> Result<Value> {
         if declared.is_view {
-            let is_list = value.read(|it| it.is_range() && it.ty() != Type::Braces)?;
+            let is_list = value.read(|it| it.is_range() && it.ty() != Type::Braces && !it.items().is_empty())?;
             return if is_list { self.elements(&value).map(library::view) } else { self.convert(value, ty) };
         }
         let (true, Value::Ref(place)) = (declared.is_reference, &value) else { return self.convert(value, ty) };

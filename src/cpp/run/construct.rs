@@ -349,6 +349,9 @@ impl<H: Host> Machine<'_, H> {
 
     /// `place = value`, converted to the type of what is there.
     pub(super) fn store(&mut self, place: &Lvalue, value: Value) -> Result<()> {
+        if place.is_in_copied_view() {
+            return unsupported("writes to an element of a range that irscope keeps only a copy of");
+        }
         let old = place.get()?;
         // As `std::tie` makes.
         if matches!(old.ty(), Type::Tuple(_)) && old.items().iter().any(|item| matches!(item, Value::Ref(_))) {

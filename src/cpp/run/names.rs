@@ -9,6 +9,7 @@ use super::{Host, Machine};
 use crate::cpp::ast::{Initializer, Path, Role, Segment, TypeExpr, TypeKind, Variable};
 use crate::cpp::overloads::{Candidate, Overloads};
 use crate::cpp::program::*;
+use crate::cpp::read::is_of_function;
 use crate::cpp::stop::{Placed, Result, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, IntType, Type};
@@ -95,7 +96,7 @@ impl<H: Host> Machine<'_, H> {
             return Ok(found.1);
         }
         let mut elsewhere: Vec<_> = program.entries(first.name).iter().map(|entry| entry.scope).collect();
-        elsewhere.retain(|&scope| program.scope(scope).class.is_none());
+        elsewhere.retain(|&scope| program.scope(scope).class.is_none() && !is_of_function(program.scope(scope).name));
         let mut found = self.search(&elsewhere, first, rest)?;
         match found.len() {
             0 => self.undefined(path),
@@ -171,10 +172,14 @@ impl<H: Host> Machine<'_, H> {
             let Some(entity) = self.in_scope(scope, first, rest.is_empty(), class)? else { continue };
             match (self.descend(entity, rest)?, found.first_mut()) {
                 (Some(Entity::Functions(more)), Some((_, Entity::Functions(all)))) => {
-                    let further =
-                        more.candidates.iter().map(|it| Candidate { distance: it.distance + at as u32, ..it.clone() });
                     let mut joined = all.with_arguments(all.arguments.clone());
-                    joined.candidates.extend(further);
+                    // The user's header may not have declared a built-in one, so their own is as near, and goes first.
+                    if all.candidates.iter().all(|it| it.function.is_builtin()) && more.has_users() {
+                        joined.candidates.splice(..0, more.candidates.iter().cloned());
+                    } else {
+                        let further = |it: &Candidate| Candidate { distance: it.distance + at as u32, ..it.clone() };
+                        joined.candidates.extend(more.candidates.iter().map(further));
+                    }
                     *all = Rc::new(joined);
                 }
                 (Some(Entity::Type(ty)), Some((_, Entity::Type(known)))) if ty == *known => {}
@@ -254,6 +259,11 @@ impl<H: Host> Machine<'_, H> {
         entries.retain(|entry| !matches!(&entry.item, Item::Function(function) if function.role == Role::Constructor));
         if entries.iter().any(|entry| entry.file == file && entry.is_internal) {
             entries.retain(|entry| entry.file == file || !entry.is_internal);
+        }
+        let names_own_function =
+            |entry: &&Entry| matches!(&entry.item, Item::Using(path) if program.has_own_function(path));
+        if entries.iter().any(names_own_function) {
+            entries.retain(|entry| entry.file != 0);
         }
         // What a `using` brings in is found without it too, unless it renames or picks one of several.
         if entries.iter().any(|entry| !matches!(entry.item, Item::Using(_))) {

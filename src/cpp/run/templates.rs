@@ -193,17 +193,18 @@ impl<H: Host> Machine<'_, H> {
         // A class inside a template is another class for each of its instances.
         let key = |arguments: Vec<Type>| arguments.into_iter().chain(outer.iter().map(|it| it.1.clone())).collect();
         let class = &program.definition(primary).class;
-        let general = class
-            .specialization
-            .is_none()
-            .then(|| self.bind_template(&environment(primary), &class.template, &arguments));
-        let general = general.transpose()?;
         // With the defaults. If the template itself is only declared, those are not known.
-        let whole: Option<Vec<Type>> = general.as_ref().map(|bound| {
+        let complete = |machine: &mut Self, types: &[Type]| {
+            let is_defined = class.specialization.is_none();
+            is_defined.then(|| machine.bind_template(&environment(primary), &class.template, types)).transpose()
+        };
+        let flat = |bound: &Rc<Environment>| -> Vec<Type> {
             let each =
                 |(_, ty): &(Symbol, Type)| if let Type::Pack(all) = ty { all.to_vec() } else { vec![ty.clone()] };
             bound.bindings[outer.len()..].iter().flat_map(each).collect()
-        });
+        };
+        let general = complete(self, &arguments)?;
+        let whole = general.as_ref().map(flat);
         let given = whole.as_ref().unwrap_or(&arguments);
         // The fewer parameters one has, the more special it is.
         let mut definitions = definitions.to_vec();
@@ -221,12 +222,9 @@ impl<H: Host> Machine<'_, H> {
                 self.deduce(&class.template, written, actual, &mut deduced);
             }
             let bound = self.bind_deduced(&environment(id), &class.template, &[], &deduced)?;
-            // A specialisation may leave out what has a default, too.
-            let fits = |types: Vec<Type>| match &whole {
-                Some(whole) => types == *whole || types == arguments,
-                None => types.starts_with(&arguments),
-            };
-            if self.within(&bound, |machine| machine.types(pattern)).is_ok_and(fits) {
+            let Ok(types) = self.within(&bound, |machine| machine.types(pattern)) else { continue };
+            let Ok(completed) = complete(self, &types) else { continue };
+            if completed.map_or_else(|| types.starts_with(&arguments), |completed| flat(&completed) == *given) {
                 return Ok(program.instantiate(id, key(arguments), bound.bindings.clone()));
             }
         }

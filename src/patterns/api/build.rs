@@ -111,7 +111,7 @@ impl<'r> Machine<'_, Api<'r, '_>> {
             self.put_result_type_first(def, &mut arguments)?;
             let state = self.read_arguments(def, &arguments[2..])?;
             let is_enough = state.as_ref().is_some_and(|it| it.types.is_some() || can_infer(def));
-            if allows_custom && !is_enough && self.has_own_builder(class) {
+            if allows_custom && !is_enough && self.methods(class, symbol!("build")).has_users() {
                 arguments.insert(0, Handle::null(class).into());
                 let caller = self.methods(class, symbol!("__call_own_builder"));
                 return self.call_overloads(&caller, Value::Void, arguments);
@@ -126,10 +126,6 @@ impl<'r> Machine<'_, Api<'r, '_>> {
             self.create_op(self.host.get(&arguments[0])?, name, state)?.into()
         };
         Ok(Handle { class, ..self.host.get::<Handle>(&made)? }.into())
-    }
-
-    fn has_own_builder(&mut self, class: ClassId) -> bool {
-        self.methods(class, symbol!("build")).candidates.iter().any(|it| !it.function.is_builtin())
     }
 
     /// Makes an operand and an element type into the arguments of the usual builder.

@@ -12,6 +12,17 @@ constexpr int kDepth = 2;
 int both() { return 1000 * ::origin() + 100 * origin() + 10 * ::kDepth + kDepth; }
 } // namespace inner
 
+namespace ours {
+int64_t computeProduct(ArrayRef<int64_t>) { return 78; }
+struct Info { int size = 79; };
+} // namespace ours
+namespace user {
+using ours::computeProduct;
+int64_t own() { return computeProduct({2}); }
+int64_t other() { struct Info {}; return 0; }
+int64_t info() { using namespace ours; return Info().size; }
+} // namespace user
+
 namespace {
 
 struct Base {
@@ -43,6 +54,11 @@ template <typename A, typename B = int> struct Kind { static constexpr int value
 template <typename A> struct Kind<A, A> { static constexpr int value = 2; };
 template <> struct Kind<int, int> { static constexpr int value = 3; };
 template <typename A> struct Kind<A *, char> { static constexpr int value = 4; };
+template <typename A, typename B = int, typename C = int> struct Three { static constexpr int value = 1; };
+template <> struct Three<long, int> { static constexpr int value = 2; };
+template <typename T> struct Nested;
+template <typename T> struct Nested<SmallVector<T>> { static int depth(); };
+template <typename T> int Nested<SmallVector<T>>::depth() { return 4; }
 template <typename T> constexpr int kRank = 1;
 template <> constexpr int kRank<long> = 2;
 template <typename T> struct Code { static const int value; };
@@ -54,6 +70,9 @@ void mirrorTail(MutableArrayRef<int64_t> items) {
   items[0] *= 10;
   std::reverse(items.begin(), items.end());
 }
+int of(ArrayRef<Type>) { return 1; }
+int of(ArrayRef<int64_t>) { return 2; }
+int ofView(const MutableArrayRef<int64_t> &items) { if (!items.empty()) items[0] += 100; return of(items); }
 void markFirst(int64_t items[]) { items[0] = 7; }
 
 SmallVector<int64_t> choices() {
@@ -64,9 +83,12 @@ SmallVector<int64_t> choices() {
   bool yes = true;
   SmallVector<int64_t> items = {1, 2, 3};
   mirrorTail(items);
+  SmallVector<int64_t> none;
+  int kinds = 10 * ofView(none) + ofView(items);
   int64_t array[2] = {1, 2};
   markFirst(array);
-  return {inner::both(), Last().all(), Last().own(), width(small), form(1), form(&number), form(SmallVector<int>{1}),
+  return {user::own(), user::info(), kinds, Three<long>::value, Nested<SmallVector<int>>::depth(),
+          inner::both(), Last().all(), Last().own(), width(small), form(1), form(&number), form(SmallVector<int>{1}),
           Kind<char>::value, Kind<long, long>::value, Kind<int>::value, Kind<float *, char>::value, kRank<int>, kRank<long>,
           Code<int>::value, Code<long>::value, int64_t(items.size()), items[0], items[1], items[2], array[0],
           int64_t((yes ? number : real) / 2 * 10), (yes ? minus : length) > 0,
