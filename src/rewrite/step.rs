@@ -79,6 +79,13 @@ pub struct Step {
     pub(super) deferred: Option<Box<Deferred>>,
 }
 
+impl Step {
+    /// Whether only a dialect's own verifier could tell that its `problem` is one.
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.problem.as_ref().is_some_and(|problem| problem.severity != crate::source::Severity::Error)
+    }
+}
+
 /// A pattern that could not be run to its end at some op, since it came to something that irscope lacks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -64,7 +64,7 @@ impl Verifier<'_> {
     fn surely_refuses(&self, op: OpId) -> bool {
         let hands_on = |def: &OpDef| !def.flows.is_empty() || def.has(Trait::Terminator);
         self.dialects.op(self.ir.op_name(op)).is_some_and(hands_on)
-            || verify_signature(self.ir, self.dialects, op).is_some_and(|it| it.severity == Severity::Error)
+            || verify_signature(self.ir, self.dialects, op).is_some()
     }
 
     /// A size may become known or unknown, for an op that hands no value on and whose table ties no types together.
@@ -144,7 +144,7 @@ impl Verifier<'_> {
             if let Some((.., lack)) = needs.into_iter().find(is_lacking) {
                 return Some(Finding::error(op, None, format!("the new {} lacks its {lack}", ir.op_name(op))));
             }
-            let finding = verify_signature(ir, dialects, op);
+            let finding = verify_signature(ir, dialects, op).map(|it| Finding { severity: Severity::Error, ..it });
             self.sound.extend(finding.is_none().then_some(signature));
             finding.filter(|_| matched.iter().all(|&old| old == op || verify_signature(ir, dialects, old).is_none()))
         })

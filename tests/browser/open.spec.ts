@@ -53,7 +53,7 @@ test("the address can name a file of the site, as scripts/start FILE does", asyn
   await page.goto("./#url=file/a%20b.mlir");
   await page.reload();
   await expect(page).toHaveTitle("a b.mlir · irscope");
-  expect(await app.text()).toBe(SMALL);
+  await expect.poll(() => app.text()).toBe(SMALL);
 });
 
 test("regions nested almost to the limit do not overflow the stack", async ({ app }) => {

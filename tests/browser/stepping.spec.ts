@@ -216,6 +216,14 @@ test("Run pauses at the step that breaks the IR", async ({ app }) => {
   expect((await press(app, "Run"))?.step).toBe(4);
 });
 
+test("a new type for an op that no table describes only may break the IR", async ({ app }) => {
+  await app.open('%0 = "my.wide"() : () -> i32\n"my.use"(%0) : (i32) -> ()');
+  await write(app, 'Pattern Narrow => replace op<my.wide> with op<my.narrow> -> (type<"i8">);');
+  await press(app, "Step");
+  await expect(banner(app).first()).toContainText("Narrow may break the IR: operand 0 of my.use changes type");
+  await expect(app.page.getByRole("option").nth(1)).toContainText("may break");
+});
+
 test("erasing a value in use ends the run, with the IR as it was", async ({ app }) => {
   const before = await shown(app);
   await write(app, "Pattern Hasty => erase op<stablehlo.add>;");

@@ -98,12 +98,12 @@ fn steps(status: &Status, page: &Page) -> Html {
         let onclick = page.callback(move |_| go(Goal::At(Moment::applied(step))));
         html! { <button {class} role="option" tabindex={if selected { "0" } else { "-1" }} aria-selected={selected.to_string()} {onclick}><span class="number">{step}</span>{content}</button> }
     };
-    let step = |StepRow { number, kind, title, root, manual, breakpoint, problem }: &StepRow| {
+    let step = |StepRow { number, kind, title, root, manual, breakpoint, problem, is_doubtful }: &StepRow| {
         let content = html! {
             <>
                 <span class="title clipped">{title}</span>
                 if *manual { <span class="badge mark-selected">{"picked"}</span> }
-                if problem.is_some() { <span class="badge mark-error">{"breaks"}</span> }
+                if problem.is_some() { <span class="badge mark-error">{if *is_doubtful { "may break" } else { "breaks" }}</span> }
                 if *breakpoint { <span class="dot" title="Breakpoint" /> }
                 <code class="root clipped" title={root.clone()}>{root.split_once('.').map_or(root.as_str(), |(_, name)| name)}</code>
                 {page.get::<Checks>().mark(*number)}

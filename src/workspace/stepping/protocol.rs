@@ -251,6 +251,8 @@ pub struct StepRow {
     pub breakpoint: bool,
     /// How it breaks the IR, in words that follow its title.
     pub problem: Option<String>,
+    /// Whether only the dialect's own verifier could tell that it does.
+    pub is_doubtful: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -33,6 +33,7 @@ fn step_row(timeline: &Timeline, index: usize, settings: &Settings, snapshot: &S
         root: snapshot.ir().op_name(step.root).to_owned(),
         manual: step.manual,
         breakpoint: settings.breakpoints.stop_at(step, timeline, snapshot.reading()),
+        is_doubtful: step.is_doubtful(),
         problem: step.problem.as_ref().map(|problem| format!("{}: {}", problem.effect(), problem.message)),
     }
 }

@@ -41,6 +41,7 @@ pub(super) struct StepView {
     diff: Vec<DiffLine>,
     /// Where the step breaks the IR.
     fault: Option<Target>,
+    is_doubtful: bool,
 }
 
 fn neighbours(ir: &Ir, root: OpId) -> Vec<OpId> {
@@ -90,6 +91,7 @@ impl Matched {
             bindings: self.bindings,
             changes,
             diff: diff_lines(self.before.text.printed_text().unwrap_or(snapshot.source()), snapshot.text()),
+            is_doubtful: step.is_doubtful(),
             fault: step
                 .problem
                 .as_ref()
@@ -155,7 +157,8 @@ impl StepView {
         let removal = self.focus(false).map(|beside| Removal { beside, ops: removed.collect() });
         marks.light_changes(snapshot, &self.changes, removal);
         if let Some(fault @ (Target::Op(op) | Target::Use(op, _))) = self.fault {
-            marks.light(snapshot, [mark(fault, MarkKind::Error, ""), mark(Target::Op(op), MarkKind::Error, "broken")]);
+            let label = if self.is_doubtful { "broken?" } else { "broken" };
+            marks.light(snapshot, [mark(fault, MarkKind::Error, ""), mark(Target::Op(op), MarkKind::Error, label)]);
         }
     }
 
