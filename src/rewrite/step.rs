@@ -82,7 +82,7 @@ pub struct Step {
 impl Step {
     /// Whether only a dialect's own verifier could tell that its `problem` is one.
     pub(crate) fn is_doubtful(&self) -> bool {
-        self.problem.as_ref().is_some_and(|problem| problem.severity != crate::source::Severity::Error)
+        self.problem.as_deref().is_some_and(Finding::is_doubtful)
     }
 }
 

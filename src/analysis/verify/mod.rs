@@ -33,9 +33,18 @@ impl Finding {
         Finding { op, operand, message, severity: Severity::Error }
     }
 
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.severity != Severity::Error
+    }
+
     /// What a step that brings it about does.
     pub(crate) fn effect(&self) -> &'static str {
-        if self.severity == Severity::Error { "breaks the IR" } else { "may break the IR" }
+        if self.is_doubtful() { "may break the IR" } else { "breaks the IR" }
+    }
+
+    /// That, and how.
+    pub(crate) fn effect_and_cause(&self) -> String {
+        format!("{}: {}", self.effect(), self.message)
     }
 
     /// A diagnostic at the operand or op, or else at the nearest op around it that has a place in the text.

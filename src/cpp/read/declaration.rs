@@ -362,7 +362,10 @@ impl Reader<'_> {
             }
             parser.skip();
             function.body = Body::Text { tokens: self.tokens.clone(), range: start..parser.at, parsed: Rc::default() };
-            body = start..parser.at;
+            // Built-in bodies define no types, and are read at every load.
+            if !function.is_builtin() {
+                body = start..parser.at;
+            }
         }
         out.push(Declaration::Function(qualifier, function));
         out.extend(self.local_types(body));

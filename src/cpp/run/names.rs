@@ -356,8 +356,7 @@ impl<H: Host> Machine<'_, H> {
             if !template.is_empty() {
                 return unsupported("needs a variable template that is specialised in part");
             }
-            let environment = self.program.environment(entry.scope, entry.file, None, Vec::new());
-            if self.within(&environment, |machine| machine.types(written)).is_ok_and(|types| types == arguments) {
+            if self.types_at(entry.scope, entry.file, written).is_ok_and(|types| types == arguments) {
                 return Ok(Some(entry));
             }
         }

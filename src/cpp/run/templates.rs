@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Host, Machine};
 use crate::cpp::ast::{Function, Segment, TemplateParameter, TypeExpr};
 use crate::cpp::overloads::Candidate;
-use crate::cpp::program::{DefinitionId, Environment};
+use crate::cpp::program::{DefinitionId, Environment, FileNumber, ScopeId};
 use crate::cpp::stop::{Result, over_limit, unsupported};
 use crate::cpp::symbol::Symbol;
 use crate::cpp::types::{ClassId, Type};
@@ -37,7 +37,7 @@ impl<H: Host> Machine<'_, H> {
         self.types(segment.arguments.as_deref().unwrap_or_default())
     }
 
-    pub(super) fn types(&mut self, written: &[TypeExpr]) -> Result<Vec<Type>> {
+    fn types(&mut self, written: &[TypeExpr]) -> Result<Vec<Type>> {
         let mut types = Vec::new();
         for ty in written {
             match ty.is_pack {
@@ -249,6 +249,11 @@ impl<H: Host> Machine<'_, H> {
     fn class_arguments(&mut self, member: &Candidate) -> Result<Vec<Type>> {
         let Environment { scope, file, .. } = *member.environment;
         let written = member.function.class_specialization.as_deref().unwrap_or_default();
+        self.types_at(scope, file, written)
+    }
+
+    /// Template arguments that are written at that place, outside any template.
+    pub(super) fn types_at(&mut self, scope: ScopeId, file: FileNumber, written: &[TypeExpr]) -> Result<Vec<Type>> {
         self.within(&self.program.environment(scope, file, None, Vec::new()), |machine| machine.types(written))
     }
 

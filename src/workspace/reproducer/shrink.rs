@@ -140,9 +140,7 @@ impl Subject<'_> {
             let is_own = step.kind.pattern() == Some(self.pattern) && parsed.ir.op_name(step.root) == self.root_name;
             if is_own {
                 has_fired = true;
-                problem = problem
-                    .take()
-                    .or(step.problem.as_ref().map(|problem| format!("{}: {}", problem.effect(), problem.message)));
+                problem = problem.take().or(step.problem.as_ref().map(|problem| problem.effect_and_cause()));
             }
             if is_own && wants_check && difference.is_none() {
                 let verdict = timeline.check(&mut parsed.ir, Effort::STEP).finish([&parsed.ir.context; 2]);

@@ -34,7 +34,7 @@ fn step_row(timeline: &Timeline, index: usize, settings: &Settings, snapshot: &S
         manual: step.manual,
         breakpoint: settings.breakpoints.stop_at(step, timeline, snapshot.reading()),
         is_doubtful: step.is_doubtful(),
-        problem: step.problem.as_ref().map(|problem| format!("{}: {}", problem.effect(), problem.message)),
+        problem: step.problem.as_ref().map(|problem| problem.effect_and_cause()),
     }
 }
 
